@@ -1,0 +1,1 @@
+"""Tables: reading, writing, cleaning, value types, and finding the header and the key."""

@@ -1,0 +1,73 @@
+"""The data tables of an HTML page."""
+
+import re
+from typing import Any
+
+import lxml.etree
+import lxml.html
+
+from tablext_es.errors import InputError
+from tablext_es.tables import limits
+from tablext_es.tables.layout import Grid
+
+Element = Any  # lxml's stubs lack the HTML methods
+
+_LAYOUT_CLASS = re.compile(r"navbox|infobox|sidebar|\b[a-z]?mbox|metadata|\btoc\b")
+_UNSEEN = (
+    "//script | //style | //td//*[contains(translate(@style, ' ', ''), 'display:none')]"
+    " | //th//*[contains(translate(@style, ' ', ''), 'display:none')] | //*[contains(@class, 'sortkey')]"
+    " | //sup[contains(@class, 'reference') or .//a[starts-with(@href, '#')]] | //a[starts-with(@href, '#')][sup]"
+)
+
+
+def _span(cell: Element, attribute: str) -> int:
+    digits = re.match(r"\s*(\d{1,9})", cell.get(attribute, ""))
+    return max(1, int(digits[1])) if digits else 1
+
+
+def _records(rows: list[Element]) -> list[list[str]]:
+    """Cell texts, with a spanning cell repeated in every place that it covers."""
+    placed: list[dict[int, str]] = [{} for _ in rows]
+    width = 0
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row.iterchildren("td", "th"):
+            while column in placed[number]:
+                column += 1
+            end = column + min(_span(cell, "colspan"), 1000)  # HTML's own limit
+            # A footer that spans "100" columns does not widen the table.
+            width = max(width, column + 1 if number else end)
+            limits.check_shape(len(rows), width)
+            texts = dict.fromkeys(range(column, end), " ".join(cell.text_content().split()))
+            for covered in placed[number : number + _span(cell, "rowspan")]:
+                covered.update(texts)
+            column = end
+    return [[cells.get(column, "") for column in range(width)] for cells in placed]
+
+
+def _is_layout(table: Element) -> bool:
+    if any(_LAYOUT_CLASS.search(t.get("class", "")) for t in (table, *table.iterancestors("table"))):
+        return True
+    wraps_tables = table.find(".//table") is not None and not table.xpath("./tr/th | ./*/tr/th")
+    return table.get("role") == "presentation" or wraps_tables
+
+
+def read_page(text: str) -> list[Grid]:
+    try:
+        page: Element = lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    except lxml.etree.LxmlError as error:
+        raise InputError(f"it is not a readable HTML page ({error}).") from None
+    for unseen in page.xpath(_UNSEEN):
+        unseen.drop_tree()
+    for block in page.iter("br", "p", "li", "div"):
+        block.tail = " " + (block.tail or "")
+    grids: list[Grid] = []
+    for table in page.iter("table"):
+        rows = table.xpath("./tr | ./thead/tr | ./tbody/tr | ./tfoot/tr")
+        if len(rows) < 2 or _is_layout(table):
+            continue
+        records = _records(rows)
+        if len(records[0]) > 1 or table.find(".//th") is not None:
+            names = (page.findtext(".//title") or "", table.xpath("string(./caption)"))
+            grids.append(Grid(records, f"table {len(grids) + 1}", title=" ".join(" ".join(names).split())[:300]))
+    return grids

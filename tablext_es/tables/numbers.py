@@ -1,0 +1,86 @@
+"""Reading quantities such as '1,234.5 km', '$1.2 million' and '45.42° N', and writing them again."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from tablext_es.tables.text import CACHE_SIZE
+from tablext_es.tables.units import CURRENCIES, MONEY_SCALES, SCALES, UNITS, Unit
+
+
+class Quantity(NamedTuple):
+    number: float  # as written, before the scale
+    scale: float
+    unit: Unit | None
+    step: float  # the place value of the last digit written
+
+
+_QUANTITY = re.compile(
+    r"""(?:~|≈|ca?\.\ ?|approx\.?\ ?)?
+    (?P<sign>[-−–+])?\ ?(?P<currency>US\$|[$€£¥₹])?\ ?(?P<late_sign>-)?
+    (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*(?<=\d)|\.\d+)(?:e(?P<exponent>[-+]?\d{1,2})\b)?
+    \ ?(?P<rest>[^\d(][^(]{0,24}?)?(?:\ ?\(.*\))?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_WITH_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_SURE_COMMA = re.compile(r"\D*(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3}){2,}|[\d. ]+[. ]\d{3},\d+|0,\d+)(?![\d.,])")
+_SURE_POINT = re.compile(r"\D*(?:\d+\.(?:\d{1,2}|\d{4,})|\d{1,3}(?:,\d{3}){2,}|[\d, ]+[, ]\d{3}\.\d+|0\.\d+)(?![\d.,])")
+_COMPASS = re.compile(r"° ?([nsew])|([nsew])°")
+_LONGEST_NUMBER = 15  # digits that a float holds exactly; longer ones are identifiers
+
+
+def uses_decimal_comma(values: Iterable[str]) -> bool | None:
+    """Whether these numbers write 1.234,5. None where no value settles it."""
+    votes = sum(bool(_SURE_COMMA.match(v)) - bool(_SURE_POINT.match(v)) for v in values if "," in v or "." in v)
+    return votes > 0 if votes else None
+
+
+def _plain_digits(digits: str, decimal_comma: bool) -> str | None:
+    digits = re.sub("[ '’]", "", digits)
+    readings = (digits, digits.translate(_SWAP_MARKS))
+    for reading in readings[::-1] if decimal_comma else readings:
+        if _WITH_POINT.fullmatch(reading):
+            return reading.replace(",", "")
+    return None
+
+
+def _scale_and_unit(rest: str, currency: Unit | None) -> tuple[float, Unit | None] | None:
+    if not rest:
+        return 1.0, currency
+    if not currency and rest in UNITS:
+        return 1.0, UNITS[rest]
+    word, _, after = rest.partition(" ")
+    unit = UNITS.get(after) if after else currency
+    scales = MONEY_SCALES if unit and unit.dimension in CURRENCIES else SCALES
+    return (scales[word], unit) if word in scales and (unit or not after) else None
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def parse_quantity(value: str, decimal_comma: bool = False) -> Quantity | None:
+    """The quantity that a cleaned value states. Digits with a leading zero are a code, not a number."""
+    found = _QUANTITY.fullmatch(value)
+    digits = found and _plain_digits(found["digits"], decimal_comma)
+    if not found or not digits:
+        return None
+    whole, _, decimals = digits.partition(".")
+    if (len(whole) > 1 and whole[0] == "0") or len(whole) > _LONGEST_NUMBER:
+        return None
+    rest = " ".join((found["rest"] or "").lower().replace(".", " ").split())
+    negative = (found["sign"] or found["late_sign"] or "+") != "+"
+    if compass := _COMPASS.fullmatch(rest):
+        rest, negative = "°", negative or (compass[1] or compass[2]) in "sw"
+    measure = _scale_and_unit(rest, UNITS.get((found["currency"] or "").lower()))
+    if measure is None:
+        return None
+    power = 10.0 ** int(found["exponent"] or 0)
+    return Quantity(float(digits) * power * (-1 if negative else 1), *measure, power * 10.0 ** -len(decimals))
+
+
+def format_number(number: float, step: float) -> str:
+    """Plain digits, with no more decimals than the source's precision supports."""
+    decimals = max(0, -math.floor(math.log10(step) + 0.5))
+    text = f"{number:.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text

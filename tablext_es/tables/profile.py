@@ -1,0 +1,106 @@
+"""What kind of value each column holds, and which column names the rows."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar
+
+from tablext_es.tables.dates import YEAR, parse_date, puts_day_first
+from tablext_es.tables.numbers import parse_quantity, uses_decimal_comma
+from tablext_es.tables.text import CACHE_SIZE, clean, fold, is_placeholder
+from tablext_es.tables.units import header_measure
+
+ValueType = Literal["text", "number", "date"]
+T = TypeVar("T")
+
+_SAMPLE_SIZE = 24
+_HAS_DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_NOT_A_NAME = re.compile(r"https?:|www\.|\S+@\S+\.")
+_NAMING_HEADERS = frozenset({"name", "title", "label"})
+_REMARK_HEADERS = frozenset({"note", "notes", "remarks", "comment", "comments", "description", "details", "ref"})
+
+
+class ColumnProfile(NamedTuple):
+    type: ValueType
+    decimal_comma: bool | None = None
+    day_first: bool | None = None
+
+
+def spread(items: Sequence[T], count: int) -> Sequence[T]:
+    """Up to `count` items, evenly spaced."""
+    return items if len(items) <= count else [items[i * len(items) // count] for i in range(count)]
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def value_type(cell: str) -> ValueType | None:
+    """The type of one cell; None if it states nothing."""
+    value = clean(cell)
+    if not _HAS_DIGIT.search(value):
+        return None if is_placeholder(cell) else "text"
+    if parse_quantity(value):
+        return "number"
+    return "date" if parse_date(value) else "text"
+
+
+def majority_type(cells: Sequence[str]) -> ValueType | None:
+    types = list(map(value_type, cells))
+    texts, numbers, dates = types.count("text"), types.count("number"), types.count("date")
+    if texts >= numbers + dates:
+        return "text" if texts else None
+    return "date" if 4 * dates > numbers else "number"  # a column of dates often holds some bare years
+
+
+def profile_column(header: str, cells: Sequence[str]) -> ColumnProfile:
+    sample = spread(list(filter(None, cells)), _SAMPLE_SIZE)
+    kind = majority_type(sample) or "text"
+    if kind == "text":
+        return ColumnProfile(kind)
+    values = [clean(cell) for cell in sample if value_type(cell) not in (None, "text")]
+    if kind == "date":
+        return ColumnProfile(kind, day_first=puts_day_first(map(clean, cells)))
+    if all(len(v) == 4 and YEAR.fullmatch(v) for v in values) and header_measure(header).unit is None:
+        return ColumnProfile("date")
+    if 10 * sum(cell[0] == "0" and cell.isdigit() and len(cell) > 1 for cell in sample) >= len(sample):
+        return ColumnProfile("text")  # codes, of which only some start with a zero
+    return ColumnProfile(kind, decimal_comma=uses_decimal_comma(values))
+
+
+def profile_columns(headers: Sequence[str], columns: Sequence[Sequence[str]]) -> list[ColumnProfile]:
+    """A column such as 1.234 / 5.678 takes its decimal mark from the table's other columns."""
+    profiles = list(map(profile_column, headers, columns))
+    if {p.decimal_comma for p in profiles} - {None} == {True}:
+        return [p._replace(decimal_comma=True) if p.type == "number" else p for p in profiles]
+    return profiles
+
+
+def _name_likeness(value: str) -> float:
+    if not _WORD.search(value) and value.isascii():
+        return 0.1
+    if len(value) > 80 or _NOT_A_NAME.match(value):
+        return 0.2
+    if len(value) <= 3 and value.isascii():
+        return 0.5
+    return 0.4 if " " not in value and _HAS_DIGIT.search(value) else 1.0
+
+
+def _key_score(position: int, header: str, cells: Sequence[str]) -> float:
+    cells = cells[:2000]
+    distinct = len(set(map(fold, cells)) - {""}) / len(cells)
+    sample = [value for value in map(clean, spread(cells, 8)) if value]
+    likeness = sum(map(_name_likeness, sample)) / len(sample) if sample else 0.5
+    words = fold(header).split()
+    hint = 1.15 if _NAMING_HEADERS.intersection(words) else 0.5 if _REMARK_HEADERS.intersection(words) else 1.0
+    return distinct * likeness * hint * (1.0 if position == 0 else 0.8 * 0.95**position)
+
+
+def detect_key(headers: Sequence[str], columns: Sequence[Sequence[str]], types: Sequence[ValueType]) -> int | None:
+    """The text column that best names the rows: distinct, made of names, and far to the left."""
+    texts = [i for i, kind in enumerate(types) if kind == "text" and any(columns[i])]
+    best, best_score, position = None, 0.0, 0
+    for column in texts:
+        score = _key_score(position, headers[column], columns[column])
+        if score > best_score:
+            best, best_score = column, score
+        position += score > 0.3  # a flag or a category on the left does not push the names down
+    return best
