@@ -1,0 +1,1 @@
+"""The index mappings: the one schema for both engines."""

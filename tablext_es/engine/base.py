@@ -1,0 +1,79 @@
+"""What an engine adapter does: translate and send."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+
+from tablext_es.engine.queries import Document, Hit, Query, where
+from tablext_es.engine.schema import Index
+from tablext_es.errors import EngineError
+
+Tracer = Callable[[str], None]
+# Documents to the engine's wire form. It pickles, so that worker processes do this work.
+Encoder = Callable[[str, Iterable[Document]], list[bytes]]
+
+
+class MissingIndexError(EngineError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The index {name} is missing. If it was deleted by hand, run `tablext drop` and start again.")
+
+
+class Engine(ABC):
+    prefix: str
+    encoder: Encoder
+
+    @abstractmethod
+    def search(self, index: Index, queries: Sequence[Query], limit: int) -> list[list[Hit]]:
+        """The best documents of each query: by score, then by lowest `rank`."""
+
+    @abstractmethod
+    def scan(self, index: Index, query: Query) -> Iterator[Document]:
+        """Every match, in no stated order."""
+
+    @abstractmethod
+    def count(self, index: Index, query: Query) -> int: ...
+
+    @abstractmethod
+    def value_counts(self, index: Index, field: str, values: Collection[str], within: Query) -> dict[str, int]:
+        """For each value, the number of documents that hold it."""
+
+    @abstractmethod
+    def read_state(self) -> Document | None:
+        """Later searches see at least what was committed before this state was written."""
+
+    @abstractmethod
+    def lock(self) -> AbstractContextManager[None]:
+        """Makes this the collection's one writer. The methods below need it."""
+
+    @abstractmethod
+    def write_state(self, state: Document) -> None: ...
+
+    @abstractmethod
+    def create(self, index: Index) -> None:
+        """Does nothing if the index is there already."""
+
+    @abstractmethod
+    def drop(self, index: Index) -> None: ...
+
+    @abstractmethod
+    def write(self, index: Index, encoded: Sequence[bytes]) -> None:
+        """Adds new documents."""
+
+    def replace(self, index: Index, field: str, values: Collection[str], documents: Sequence[Document]) -> None:
+        """Puts these documents in the place of those that hold one of the values."""
+        self.delete(index, where(field, values))
+        self.write(index, self.encoder(index.kind, documents))
+
+    @abstractmethod
+    def delete(self, index: Index, query: Query) -> None: ...
+
+    @abstractmethod
+    def commit(self, index: Index) -> None:
+        """Makes writes and deletes durable and searchable."""
+
+    @abstractmethod
+    def size(self, index: Index) -> int:
+        """Bytes on disk, without replicas."""
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -1,0 +1,165 @@
+"""HTTP to a cluster: credentials, retries with a pause, and errors that say what to do."""
+
+import os
+import time
+from base64 import b64encode
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import orjson
+
+from tablext_es.engine.base import MissingIndexError, Tracer
+from tablext_es.engine.dsl import Json, console_form
+from tablext_es.errors import EngineError, InputError
+from tablext_es.tables.sources import without_credentials
+
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 5, 5)  # 26 s in all: enough for a replica to take over
+_TIMEOUT_SECONDS = 120
+_TRY_AGAIN = frozenset({429, 502, 503, 504})
+_NODE_TROUBLE = ("node_closed", "node_not_connected", "node_disconnected", "no_shard_available", "transport_exception")
+
+
+def _variable(name: str) -> Any:
+    return field(default_factory=lambda: os.environ.get(f"TABLEXT_{name}") or None, repr=False)
+
+
+@dataclass(frozen=True)
+class ClusterOptions:
+    """Each field defaults to its `TABLEXT_` variable."""
+
+    api_key: str | None = _variable("API_KEY")
+    username: str | None = _variable("USERNAME")
+    password: str | None = _variable("PASSWORD")
+    ca_file: str | None = _variable("CA_FILE")
+    shards: int | str | None = _variable("SHARDS")
+    replicas: int | str | None = _variable("REPLICAS")
+
+    def authorization(self, url: str) -> dict[str, str]:
+        if self.api_key:
+            if not (self.api_key.strip().isprintable() and self.api_key.isascii()):
+                raise InputError("The API key holds characters that no key has. Use its encoded form.")
+            return {"Authorization": f"ApiKey {self.api_key.strip()}"}
+        parts = urlsplit(url)
+        username = unquote(parts.username) if parts.username else self.username
+        password = unquote(parts.password) if parts.password else self.password
+        if not username:
+            return {}
+        return {"Authorization": "Basic " + b64encode(f"{username}:{password or ''}".encode()).decode()}
+
+
+def describe(error: Any) -> str:
+    if not isinstance(error, dict):
+        return str(error)[:300]
+    cause = (error.get("root_cause") or [error])[0]
+    return f"{cause.get('type')}: {cause.get('reason')}"[:300]
+
+
+def check_retriable(status: int, error: Any) -> str:
+    """The cause of a failure that may pass. Raises for any other."""
+    cause = describe(error)
+    if "cluster_block_exception" in cause and "SERVICE_UNAVAILABLE" not in cause:
+        raise EngineError(f"The cluster blocks writes, usually for a full disk ({cause}). Free space, then run again.")
+    if status in _TRY_AGAIN or any(trouble in cause for trouble in _NODE_TROUBLE):
+        return cause
+    if "index_not_found_exception" in cause:
+        raise MissingIndexError(error.get("index", ""))
+    if status == 401:
+        raise EngineError(
+            "The cluster wants valid credentials. Set TABLEXT_API_KEY, or TABLEXT_USERNAME and TABLEXT_PASSWORD."
+        )
+    if status == 403:
+        raise EngineError(f"These credentials lack a privilege ({cause}). Grant it on this collection's indices.")
+    raise EngineError(f"The cluster refused a request with status {status} ({cause}).")
+
+
+class Attempts:
+    """Iterates, with growing pauses, until the caller leaves the loop; then fails with the last cause."""
+
+    cause = ""
+
+    def __iter__(self) -> Iterator[int]:
+        yield 0
+        for number, pause in enumerate(_PAUSES, 1):
+            time.sleep(pause)
+            yield number
+        raise EngineError(f"The cluster kept failing ({self.cause}). Check its health, then run again.")
+
+
+class Connection:
+    def __init__(self, urls: str, options: ClusterOptions, trace: Tracer | None) -> None:
+        # The package builds the connection; its transport sends, because its API layer talks to one version only.
+        from elastic_transport import JsonSerializer
+        from elasticsearch import Elasticsearch
+
+        class QuickSerializer(JsonSerializer):
+            def json_loads(self, data: bytes) -> Any:
+                return orjson.loads(data)
+
+        given = [url.strip() for url in urls.replace(",http", " http").split()]
+        self.address = ", ".join(map(without_credentials, given))
+        self._trace, self._node_count, self._has_answered = trace, len(given), False
+        if options.ca_file and not os.path.isfile(options.ca_file):
+            raise InputError(f"The CA file {options.ca_file} does not exist. Check TABLEXT_CA_FILE.")
+        try:
+            self._headers = {"Accept": "application/json", **options.authorization(given[0])}
+            tls: Json = {"ca_certs": options.ca_file} if options.ca_file and given[0].startswith("https") else {}
+            self._transport = Elasticsearch(
+                [_with_port(without_credentials(url)) for url in given],
+                connections_per_node=32,
+                serializers={"application/json": QuickSerializer()},
+                **tls,
+            ).transport
+        except ValueError:
+            raise InputError(f"{self.address} is not a usable cluster address. Try http://localhost:9200.") from None
+
+    def request(
+        self, method: str, target: str, body: Json | bytes | None = None, accept: Collection[int] = ()
+    ) -> tuple[int, Json]:
+        """Every request here is safe to repeat. `accept` lists the error statuses that the caller handles."""
+        import elastic_transport
+        from urllib3.exceptions import NewConnectionError
+
+        if self._trace:
+            self._trace(console_form(method, target, body))
+        kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
+        headers = self._headers if body is None else {**self._headers, "Content-Type": kind}
+        payload = orjson.dumps(body) if isinstance(body, dict) else body
+        attempts = Attempts()
+        for attempt in attempts:
+            try:
+                meta, answer = self._transport.perform_request(
+                    method, target, body=payload, headers=headers, max_retries=0, request_timeout=_TIMEOUT_SECONDS
+                )
+            except elastic_transport.TlsError:
+                raise EngineError(f"TLS to {self.address} failed. Check the scheme, or set TABLEXT_CA_FILE.") from None
+            except elastic_transport.ConnectionTimeout:
+                raise EngineError(f"{self.address} did not answer in {_TIMEOUT_SECONDS} s. Check its load.") from None
+            except elastic_transport.SerializationError:
+                break
+            except elastic_transport.TransportError as error:
+                is_refused = isinstance(next(iter(error.errors), None), NewConnectionError)
+                if is_refused and not self._has_answered and attempt >= self._node_count:
+                    raise EngineError(f"Cannot reach {self.address}. Start the cluster, or check --store.") from None
+                attempts.cause = f"the connection to {self.address} was {'refused' if is_refused else 'dropped'}"
+                continue
+            self._has_answered = True
+            if meta.status >= 300 and meta.status not in accept:
+                attempts.cause = check_retriable(
+                    meta.status, answer.get("error") if isinstance(answer, dict) else answer
+                )
+            elif isinstance(answer, dict):
+                return meta.status, answer
+            else:
+                break
+        raise EngineError(f"{self.address} does not answer as Elasticsearch or OpenSearch does. Check --store.")
+
+    def close(self) -> None:
+        self._transport.close()
+
+
+def _with_port(url: str) -> str:
+    parts = urlsplit(url)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return parts._replace(netloc=parts.netloc if parts.port else f"{parts.netloc}:{port}").geturl().rstrip("/")
