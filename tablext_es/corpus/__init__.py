@@ -1,0 +1,1 @@
+"""The corpus: its documents, keeping them up to date, and searching them."""

@@ -1,0 +1,83 @@
+"""The files that an indexing run is given, each with a signature that changes when the file does."""
+
+import io
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tablext_es.errors import InputError
+from tablext_es.tables import sources
+from tablext_es.tables.reading import TABLE_SUFFIXES
+from tablext_es.tables.sources import Location, Member
+from tablext_es.tables.text import digest
+
+
+class InputFile(NamedTuple):
+    id: str
+    signature: str  # blank where only reading it can tell
+    size: int
+    members: Callable[[], Iterator[Member]]
+
+
+def from_bytes(file_id: str, name: str, data: bytes, modified: float) -> InputFile:
+    return InputFile(
+        file_id, "", len(data), lambda: sources.unpack(file_id, name, io.BytesIO(data), modified, TABLE_SUFFIXES)
+    )
+
+
+def _from_location(location: str) -> InputFile:
+    if location == sources.STANDARD_INPUT:  # named by its content, so that one does not replace another
+        data = sources.read_limited(next(sources.open_members(location, ())).stream)
+        return from_bytes(f"stdin:{digest(data)}", "", data, 0.0)
+    file_id = sources.source_id(location) if sources.is_url(location) else sources.printable(location)
+    members = partial(sources.open_members, location, TABLE_SUFFIXES, file_id)
+    try:
+        stat = os.stat(location)
+    except (OSError, ValueError):
+        return InputFile(file_id, "", 0, members)
+    # The change time moves even when a tool puts the old modification time back.
+    return InputFile(file_id, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", stat.st_size, members)
+
+
+class Inputs:
+    """Each file once, however the given paths overlap."""
+
+    def __init__(self, locations: Sequence[Location]) -> None:
+        given = list(
+            dict.fromkeys(str(path) if sources.is_url(path) else sources.source_id(path) for path in locations)
+        )
+        for path in given:
+            if os.path.isabs(path) and not os.path.exists(path):
+                raise InputError(f"{path} does not exist. Check the path. To drop its tables, use `tablext remove`.")
+        folders = [path for path in given if os.path.isdir(path)]
+        self._files = dict.fromkeys(path for path in given if not os.path.isdir(path))
+        self.folders = [
+            f for f in folders if not any(f.startswith(o + os.sep) and "/." not in f[len(o) :] for o in folders)
+        ]
+        self.unreadable: dict[str, str] = {}
+
+    def _locations(self) -> Iterator[str]:
+        def note(error: OSError) -> None:
+            self.unreadable[error.filename] = f"it cannot be listed ({error.strerror})."
+
+        yield from self._files
+        for folder in self.folders:
+            yield from (path for path in sources.walk(folder, TABLE_SUFFIXES, note) if path not in self._files)
+
+    def total_size(self) -> int:
+        return sum(map(sources.file_size, self._locations()))
+
+    def __iter__(self) -> Iterator[InputFile]:
+        return map(_from_location, self._locations())
+
+
+def is_gone(path: str) -> bool:
+    """Not merely out of reach, as a file in a folder without permission is."""
+    try:
+        os.stat(path.encode().decode("unicode_escape") if "\\udc" in path else path)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError:
+        pass
+    return False

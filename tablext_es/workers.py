@@ -1,0 +1,62 @@
+"""Work on all cores. loky starts its processes without running the caller's script again."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from tablext_es.errors import InputError, TablextError
+
+A = TypeVar("A")
+R = TypeVar("R")
+
+
+def worker_count() -> int:
+    stated = os.environ.get("TABLEXT_WORKERS", "")
+    if stated and not (stated.isdecimal() and int(stated) > 0):
+        raise InputError(f"TABLEXT_WORKERS must be a number from 1, not {stated!r}.")
+    from loky import cpu_count
+
+    return int(stated or cpu_count())
+
+
+def _start_worker(parent: int) -> None:
+    import gc
+    import signal
+
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    gc.set_threshold(100_000)  # the work makes millions of small objects and few cycles
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def map_in_order(function: Callable[[A], R], tasks: Iterable[A], worth_it_from: int = 3) -> Iterator[R]:
+    """Like `map`, reading only a few tasks ahead. Fewer tasks than `worth_it_from` run in this process."""
+    remaining = iter(tasks)
+    first = list(islice(remaining, worth_it_from))
+    if len(first) < worth_it_from or (count := worker_count()) == 1:
+        yield from map(function, chain(first, remaining))
+        return
+    from loky import BrokenProcessPool, get_reusable_executor
+
+    pool = get_reusable_executor(count, timeout=30, initializer=_start_worker, initargs=(os.getpid(),))
+    running: deque[Any] = deque()
+    try:
+        for task in chain(first, remaining):
+            running.append(pool.submit(function, task))
+            if len(running) > 2 * count:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenProcessPool:
+        raise TablextError("A worker process died, perhaps for lack of memory. Try TABLEXT_WORKERS=1.") from None
+    finally:
+        for future in running:
+            future.cancel()
