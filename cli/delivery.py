@@ -1,0 +1,118 @@
+"""Where results go: a preview, standard output, a file or a folder."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from typer import Exit
+
+from tablext_es.batch import Failure
+from tablext_es.cli.terminal import count, emit, say
+from tablext_es.errors import InputError
+from tablext_es.result import Result, refuse_to_overwrite
+from tablext_es.tables import writing
+from tablext_es.tables.output import distinct_names
+from tablext_es.tables.reading import FIRST_SHEET
+from tablext_es.tables.sources import without_credentials
+
+
+class Rendered(NamedTuple):
+    table: str
+    data: bytes | Result  # a preview needs the result itself
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Destination:
+    inputs: Sequence[str]
+    path: str | None
+    format: str | None  # None previews
+    is_folder: bool
+    overwrite: bool
+
+    @classmethod
+    def of(cls, inputs: Sequence[str], path: str | None, format: str | None, overwrite: bool) -> "Destination":
+        path = None if path == "-" else path
+        is_folder = path is not None and (os.path.isdir(path) or path.endswith(os.sep))
+        if path and not is_folder:
+            format = writing.format_of(path, format)
+            if not os.path.isdir(os.path.dirname(os.path.expanduser(path)) or "."):
+                raise InputError(f"Cannot write {path}: its folder does not exist. Create it first.")
+        elif format or path or not sys.stdout.isatty():
+            format = writing.format_of(f"the format {format!r}", format or "csv")
+        if not path and format in ("xlsx", "parquet") and sys.stdout.isatty():
+            raise InputError(f"A terminal cannot show {format}. Add -o FILE.")
+        destination = cls(inputs, path, format, is_folder, overwrite)
+        if path and not is_folder:
+            destination._protect(path, inputs)
+        return destination
+
+    def _protect(self, path: str, tables: Iterable[str]) -> None:
+        for table in () if self.overwrite else tables:
+            refuse_to_overwrite(path, table)
+
+    @property
+    def takes_one_table(self) -> bool:
+        return self.format not in (None, "jsonl") and not self.is_folder
+
+    def sheet(self, asked: str | None) -> str | None:
+        """One output file holds one table, so it takes a workbook's first sheet."""
+        return FIRST_SHEET if asked is None and self.takes_one_table else asked
+
+    def render(self, result: Result, remarks: Sequence[str] = ()) -> Rendered:
+        """Runs in the workers, so that only bytes travel back."""
+        notes = [*result.notes, *remarks]
+        if self.format is None:
+            return Rendered(result.table.id, result, notes)
+        if self.format != "jsonl":
+            notes += result.output_notes(self.format)
+        return Rendered(result.table.id, result.render(self.format, (self.path or "").endswith(".xlsm")), notes)
+
+    def _write_folder(self, folder: str, results: Sequence[Rendered]) -> None:
+        stems = (Path(without_credentials(r.table).replace("!", "/")).name.replace("#", " ") for r in results)
+        names = distinct_names(" ".join(Path(word).stem for word in stem.split(" ")) for stem in stems)
+        paths = [os.path.join(folder, f"{name}.{self.format}") for name in names]
+        for path in filter(os.path.exists, paths):
+            self._protect(path, (result.table for result in results))
+        os.makedirs(folder, exist_ok=True)
+        for path, result in zip(paths, results, strict=True):
+            with writing.replacing(path) as file:
+                file.write(result.data if isinstance(result.data, bytes) else b"")
+
+    def deliver(self, results: Iterable[Rendered | Failure], preview: Callable[[Any], None]) -> None:
+        done: list[Rendered] = []
+        failed, is_batch = 0, len(self.inputs) > 1 or os.path.isdir(self.inputs[0])
+        to_file = self.path and not self.is_folder
+        with writing.replacing(self.path) if self.path and to_file else nullcontext() as file:
+            write = file.write if file else emit
+            for result in results:
+                if isinstance(result, Failure):
+                    failed += 1
+                    say(result.message)
+                    continue
+                if done and self.takes_one_table:
+                    raise InputError("There are several tables. Use --format jsonl, -o FOLDER/, or --sheet.")
+                if self.path and to_file:
+                    self._protect(self.path, [result.table])
+                if isinstance(result.data, Result):
+                    preview(result.data)
+                elif self.format == "jsonl" and not self.is_folder:
+                    write(result.data)
+                    result = result._replace(data=b"")
+                done.append(result)
+                for note in result.notes:
+                    say(f"{result.table}: {note}" if is_batch else note)
+            if not done:
+                raise Exit(2)
+            if self.takes_one_table and isinstance(done[0].data, bytes):
+                write(done[0].data)
+        if self.path and self.is_folder:
+            self._write_folder(self.path, done)
+        if self.path:
+            say(f"Wrote {count(len(done), 'table')} to {self.path}.")
+        if failed:
+            raise Exit(1)

@@ -1,0 +1,87 @@
+"""The `extend` command."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Annotated
+
+from typer import Option
+
+from tablext_es.cli import options
+from tablext_es.cli.corpus import report_problems
+from tablext_es.cli.delivery import Destination, Rendered
+from tablext_es.extend.result import Extension
+
+
+def _render(destination: Destination, why: Sequence[str], extension: Extension) -> Rendered:
+    return destination.render(extension, [line for name in why for line in extension.why(name)])
+
+
+def _preview(extension: Extension) -> None:
+    from tablext_es.cli.preview import print_extension
+
+    print_extension(extension)
+
+
+def extend(
+    files: options.Files,
+    key: Annotated[
+        list[str] | None, Option(metavar="COL", help="A key column: a header, or a number from 1. Repeatable.")
+    ] = None,
+    add: Annotated[list[str] | None, Option(metavar="NAME", help="Ask for a column by name. Repeatable.")] = None,
+    fill: Annotated[bool, Option("--fill", help="Complete the file's own blank cells.")] = False,
+    top: Annotated[int | None, Option(metavar="N", help="How many columns. Default: 10, or all in JSON Lines.")] = None,
+    corpus: Annotated[
+        str | None, Option(metavar="PATH", help="Answer from this path alone, indexing it first.")
+    ] = None,
+    prefer: Annotated[
+        list[str] | None, Option(metavar="SOURCE", help="A file, folder or glob whose values win. Repeatable.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="SOURCE", help="A file, folder or glob not to use. Repeatable.")
+    ] = None,
+    why: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Say where this column is, or why it is missing.")
+    ] = None,
+    use_kb: Annotated[bool, Option("--kb/--no-kb", help="Whether to use the store's knowledge bases.")] = True,
+    max_tables: Annotated[int | None, Option(metavar="N", help="How many tables to read where many match.")] = None,
+    method: Annotated[str, Option(metavar="M", help="auto, thesis, search-join or infogather.")] = "auto",
+    fd: Annotated[
+        str | None, Option(metavar="M", help="For thesis: error-threshold, violation-detectability or column-grouping.")
+    ] = None,
+    rank: Annotated[str | None, Option(metavar="M", help="For thesis: header, row or both.")] = None,
+    output: options.Output = None,
+    format: options.Format = None,
+    overwrite: options.Overwrite = False,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+    separator: options.Separator = None,
+    encoding: options.Encoding = None,
+    store: options.Store = None,
+    prefix: options.Prefix = None,
+    trace: options.Trace = False,
+) -> None:
+    """Add ranked columns to a table, add columns by name, or fill its blanks."""
+    destination = Destination.of(files, output, format, overwrite)
+    with ExitStack() as stack:
+        tablext = stack.enter_context(options.open_client(store, prefix, trace))
+        if corpus:
+            tablext = stack.enter_context(tablext.collection_for(corpus))
+            report_problems(tablext.index(corpus))
+        results = tablext.extend_each(
+            files,
+            partial(_render, destination, why or ()),
+            key=key,
+            add=add,
+            fill=fill,
+            top=top,
+            prefer=prefer,
+            exclude=exclude,
+            use_kb=use_kb,
+            max_tables=max_tables,
+            method=method,
+            fd=fd,
+            rank=rank,
+            **options.reading(header, destination.sheet(sheet), separator, encoding),
+        )
+        destination.deliver(results, _preview)

@@ -1,0 +1,55 @@
+"""The `tablext` command."""
+
+import gc
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from tablext_es.cli import corpus, extending, options
+from tablext_es.cli.terminal import say
+from tablext_es.errors import InputError, TablextError
+
+app = typer.Typer(
+    help="Find out what else is known about each row of a table, and which entity each row is.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, credentials among them
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (corpus.index, extending.extend, corpus.search, corpus.status, corpus.remove, corpus.drop):
+    app.command()(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"tablext {version('tablext')}")
+        raise typer.Exit
+
+
+@app.callback()
+def before_any_command(
+    store: options.Store = None,
+    prefix: options.Prefix = None,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    os.environ.update({name: value for name, value in (("TABLEXT_STORE", store), ("TABLEXT_PREFIX", prefix)) if value})
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # the work makes millions of small objects and few cycles
+    try:
+        app(prog_name="tablext")
+    except TablextError as error:
+        say(str(error))
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        say(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(1)
+    except MemoryError:
+        say("Out of memory. Split the input, or set TABLEXT_WORKERS=1.")
+        sys.exit(1)

@@ -1,0 +1,66 @@
+"""The client's keyword arguments, and how they become options and tables."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+
+from tablext_es.errors import InputError
+from tablext_es.tables.frames import table_from_memory
+from tablext_es.tables.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
+from tablext_es.tables.sources import Location, walk
+from tablext_es.tables.table import ColumnRef, Table
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+T = TypeVar("T", bound="DataclassInstance")
+
+TableLike = Any  # a path, a URL, a data frame, a list of names, or a Table
+Locations = Location | Sequence[Location]
+
+
+class ReadArguments(TypedDict, total=False):
+    header: bool | None
+    sheet: str | None
+    separator: str | None
+    encoding: str | None
+
+
+class ExtendArguments(ReadArguments, total=False):
+    key: ColumnRef | Sequence[ColumnRef] | None
+    add: str | Sequence[str] | None
+    fill: bool
+    top: int | None
+    method: str
+    fd: str | None
+    rank: str | None
+    prefer: Locations | None
+    exclude: Locations | None
+    use_kb: bool
+    max_tables: int | None
+
+
+def as_list(value: Any) -> list[Any]:
+    """One value or several; paths become text."""
+    values = [value] if isinstance(value, str | int | os.PathLike) else value
+    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in values]
+
+
+def split_arguments(kind: type[T], arguments: Mapping[str, Any]) -> tuple[ReadOptions, T]:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    reading = {field.name: given.pop(field.name) for field in fields(ReadOptions) if field.name in given}
+    for field in fields(kind):
+        if field.default == () and field.name in given:
+            given[field.name] = tuple(as_list(given[field.name]))
+    return ReadOptions(**reading), kind(**given)
+
+
+def load_table(source: TableLike, options: ReadOptions) -> Table:
+    if isinstance(source, Table):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return table_from_memory(source)
+    if os.path.isdir(source):
+        raise InputError(f"{os.fspath(source)} is a folder. Give one file, or use extend_each or link_each.")
+    return only_table(read_tables(next(walk(source, ())), replace(options, sheet=options.sheet or FIRST_SHEET)))

@@ -1,0 +1,75 @@
+"""One piece of work on each table of many files, on all cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeVar
+
+from tablext_es.engine.dsl import chunks
+from tablext_es.engine.store import Address, Store
+from tablext_es.errors import InputError, UnusableStoreError
+from tablext_es.progress import OnProgress, Progress
+from tablext_es.tables import sources
+from tablext_es.tables.reading import TABLE_SUFFIXES, ReadOptions, read_tables
+from tablext_es.tables.table import Table
+from tablext_es.workers import map_in_order
+
+T = TypeVar("T")
+
+_FILES_A_TASK = 8
+_FILES_WORTH_WORKERS = 32  # fewer are done before the processes have started
+
+
+class Failure(NamedTuple):
+    """An input that could not be used. The rest of its batch goes on."""
+
+    table: str
+    message: str
+
+
+def _run_file(
+    store: Store, options: ReadOptions, work: Callable[[Store, Table], T], file: str
+) -> Iterator[T | Failure]:
+    try:
+        tables = read_tables(file, options)
+    except InputError as error:
+        tables = []
+        yield Failure(sources.without_credentials(file), str(error))
+    for table in tables:
+        try:
+            yield work(store, table)
+        except UnusableStoreError:
+            raise
+        except InputError as error:
+            yield Failure(table.id, str(error))
+
+
+@lru_cache(maxsize=1)
+def _worker_store(address: Address) -> Store:
+    return Store(address)
+
+
+def _run_files(
+    address: Address, options: ReadOptions, work: Callable[[Store, Table], T], files: list[str]
+) -> list[T | Failure]:
+    return [result for file in files for result in _run_file(_worker_store(address), options, work, file)]
+
+
+def run_each(
+    store: Store,
+    locations: Sequence[str],
+    options: ReadOptions,
+    work: Callable[[Store, Table], T],
+    on_progress: OnProgress,
+) -> Iterator[T | Failure]:
+    files = [file for location in locations for file in sources.walk(location, TABLE_SUFFIXES)]
+    if not files:
+        raise InputError(f"There is no table file in {', '.join(locations) or 'the call'}. Check the path.")
+    if len(files) < _FILES_WORTH_WORKERS or store.trace or sources.STANDARD_INPUT in files:
+        size, parts = 1, (list(_run_file(store, options, work, file)) for file in files)
+    else:
+        task = partial(_run_files, store.address, options, work)
+        size, parts = _FILES_A_TASK, (part for part in map_in_order(task, chunks(files, _FILES_A_TASK)))
+    for number, results in enumerate(parts, 1):
+        yield from results
+        done = min(len(files), number * size)
+        on_progress(Progress("Working", done, "files", done / len(files)))

@@ -1,0 +1,1 @@
+"""Table extension: search, select, group, consolidate, rank."""

@@ -1,0 +1,151 @@
+"""What the steps of the pipeline hand to each other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from tablext_es.corpus.reader import Corpus, CorpusTable
+from tablext_es.extend.options import ExtendOptions
+from tablext_es.tables.profile import ValueType
+from tablext_es.tables.sources import source_id
+from tablext_es.tables.table import Table
+from tablext_es.tables.units import Unit
+
+Kind = Literal["single", "set"]
+
+
+class Wanted(NamedTuple):
+    """An attribute that was asked for by name, or a column of the user's to fill."""
+
+    name: str
+    position: int | None = None
+
+
+class Rejection(NamedTuple):
+    """Why a source's column, or a whole source, was not offered."""
+
+    name: str
+    table: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Job:
+    """One pass through the pipeline. Steps add to `notes` and `rejected`."""
+
+    table: Table
+    key_columns: Sequence[int]
+    options: ExtendOptions
+    corpus: Corpus
+    wanted: Wanted | None = None
+    notes: list[str] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+
+    @property
+    def key_header(self) -> str:
+        return self.table.headers[self.key_columns[0]]
+
+    @property
+    def key_cells(self) -> Sequence[str]:
+        return self.table.columns[self.key_columns[0]]
+
+    @cached_property
+    def _own_file(self) -> str:
+        return source_id(self.table.id)
+
+    def may_use(self, table_id: str, content: str) -> bool:
+        """The user's own table is never evidence, under any name."""
+        if table_id == self._own_file or content == self.table.content:
+            return False
+        if table_id in self.options.excluded:
+            self.rejected.append(Rejection("", table_id, "it was excluded"))
+            return False
+        return True
+
+
+class JoinedRow(NamedTuple):
+    subject: int
+    number: int
+    cells: list[str]
+    certainty: float = 1.0  # that the row is about the subject
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A corpus table, the column of it that stands for the query, and its rows about the query's subjects."""
+
+    table: CorpusTable
+    column: int
+    distinct: int
+    rows: list[JoinedRow] = field(repr=False)
+    fit: float  # how surely the table is about the same things, from 0 to 1
+    is_keyed: bool  # whether the other columns describe the matched one
+    context: frozenset[int] = frozenset()  # columns that the query has too
+    all_rows: Sequence[list[str]] = field(default=(), repr=False)  # for steps that test the whole table
+
+
+@dataclass(frozen=True)
+class Found:
+    """A subject is one thing that the query asks about; several rows may share it."""
+
+    names: list[str]  # of each subject, folded
+    subject_of_row: list[int | None]
+    matches: list[Match]
+
+
+class Reading(NamedTuple):
+    """One value of a source's cell."""
+
+    text: str
+    token: str  # equal for equal values
+    amount: float | None = None  # in the base unit
+    step: float = 0.0  # the precision of `amount`
+    factor: float = 1.0  # the base units in one unit as written
+    unit: Unit | None = None
+
+
+class Claim(NamedTuple):
+    reading: Reading
+    row: int
+    certainty: float
+
+
+class Basis(Enum):
+    """Why a column is taken to describe the query's subjects."""
+
+    KEY = "keyed by these names"
+    FACT = "a fact in the knowledge base"
+    ONE_TO_ONE = "one row for each of these names"
+    DEPENDENCY = "the same value wherever a name repeats"
+    LISTING = "listed under these names"
+    UNPROVEN = "agrees with other sources"
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One column of one source, with what it says about each subject."""
+
+    match: Match
+    column: int
+    basis: Basis
+    kind: Kind
+    type: ValueType
+    claims: Mapping[int, list[Claim]] = field(repr=False)
+    unit: Unit | None = None
+    scale: float = 1.0
+    weight: float = 1.0
+
+    @property
+    def header(self) -> str:
+        return self.match.table.headers[self.column]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Candidates that state one attribute. The first leads: it gives the unit."""
+
+    members: list[Candidate]
+    kind: Kind
+    disputed: float = 0.0  # the share of columns with its header that contradict it

@@ -1,0 +1,1 @@
+"""The steps of the thesis, and of its two baselines."""
