@@ -104,7 +104,8 @@ def test_header_relatedness_is_a_conditional_share(thesis):
 
 
 def test_search_join_reads_only_tables_keyed_by_the_query(thesis):
-    assert sorted(names(thesis.extend(QUERY, method="search-join"))) == ["Capital", "Latitude", "Longitude"]
+    sources = {s.table[-7:] for column in thesis.extend(QUERY, method="search-join").columns for s in column.sources}
+    assert sources == {"t12.csv", "t13.csv", "t14.csv"}
     constrained = thesis.extend(QUERY, method="search-join", add="capital")
     assert cells(constrained, "capital")["Spain"] == "Madrid"
 
@@ -114,7 +115,7 @@ def test_infogather_reaches_a_table_through_an_indirect_match(tablext, tmp_path)
         write_all(
             tmp_path,
             direct="Camera,Brand\nCoolpix S80,Nikon\nIxus 70,Canon\nLumix GX1,Panasonic\nAlpha 7,Sony\nPen F,Olympus\n",
-            indirect="Camera,Brand\nAlpha 7,Sony\nPen F,Olympus\nOptio S,Pentax\nFinePix X100,Fujifilm\nDigilux 2,Leica\n",
+            indirect="Camera,Brand\nAlpha 7,Sony\nPen F,Olympus\nOptio S,Pentax\nFinePix,Fujifilm\nDigilux,Leica\n",
         )
     )
     query = {"Camera": ["Coolpix S80", "Ixus 70", "Lumix GX1", "Optio S"]}

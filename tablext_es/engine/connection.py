@@ -139,7 +139,7 @@ class Connection:
             except elastic_transport.SerializationError:
                 break
             except elastic_transport.TransportError as error:
-                is_refused = isinstance(next(iter(error.errors), None), NewConnectionError)
+                is_refused = isinstance(error.__cause__, NewConnectionError)
                 if is_refused and not self._has_answered and attempt >= self._node_count:
                     raise EngineError(f"Cannot reach {self.address}. Start the cluster, or check --store.") from None
                 attempts.cause = f"the connection to {self.address} was {'refused' if is_refused else 'dropped'}"

@@ -29,14 +29,15 @@ def overlap_similarities(sets: Sequence[set[object]]) -> NDArray[np.float32]:
 
 
 def distances(candidates: Sequence[Candidate]) -> NDArray[np.float32]:
-    """Equation 3.7. A missing header is like no other."""
+    """Equation 3.7. Where a header is missing, only the tuples count."""
     headers = [fold(candidate.header) for candidate in candidates]
     by_header = process.cdist(headers, headers, scorer=Levenshtein.normalized_distance, dtype=np.float32)
-    by_header[[not header for header in headers]] = 1
     tuples: list[set[object]] = [
         {(subject, claim.reading.token) for subject, claims in c.claims.items() for claim in claims} for c in candidates
     ]
     by_tuples = 1 - overlap_similarities(tuples)
+    lacks_header = np.array([not header for header in headers])
+    by_header = np.where(lacks_header[:, None] | lacks_header, by_tuples, by_header)
     harmonic = 2 * by_header * by_tuples / np.maximum(by_header + by_tuples, 1e-9)
     types = np.array([candidate.type for candidate in candidates])
     return np.where(types[:, None] != types, 1, np.where(types == "text", harmonic, by_header)).astype(np.float32)
@@ -63,12 +64,12 @@ def components(count: int, edges: Iterable[Sequence[int]]) -> list[list[int]]:
 def cluster(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
     if not candidates:
         return []
-    edges = np.argwhere(np.triu(distances(candidates) < MERGE_DISTANCE, 1)).tolist()
+    edges = np.argwhere(np.triu(distances(candidates) <= MERGE_DISTANCE, 1)).tolist()
     return [[candidates[position] for position in part] for part in components(len(candidates), edges)]
 
 
 def group(job: Job, found: Found, candidates: list[Candidate]) -> list[Group]:
     return [
-        Group(members, "set" if 2 * sum(member.kind == "set" for member in members) >= len(members) else "single")
+        Group(members, "set" if 2 * sum(member.kind == "set" for member in members) > len(members) else "single")
         for members in cluster(candidates)
     ]

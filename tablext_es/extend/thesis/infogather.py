@@ -28,7 +28,7 @@ def select(job: Job, found: Found) -> list[Candidate]:
     tables = [positions[pair.match] for pair in pairs]
     by_keys = overlap_similarities([set(match.table.key_names) for match in found.matches])[np.ix_(tables, tables)]
     distance = distances(pairs)
-    similarity = np.where(distance < MERGE_DISTANCE, (1 - distance) * by_keys, 0).astype(np.float32)
+    similarity = np.where(distance <= MERGE_DISTANCE, (1 - distance) * by_keys, 0).astype(np.float32)
     np.fill_diagonal(similarity, 0)
     scores = pagerank(similarity, seeds).round(6).tolist()
     return [replace(pair, weight=score) for pair, score in zip(pairs, scores, strict=True) if score > 0]
