@@ -12,8 +12,7 @@ from typer import Argument, Exit, Option
 from tablext_es.cli import options
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.corpus.indexing import IndexReport
-from tablext_es.errors import InputError
-from tablext_es.extend.options import check_choice
+from tablext_es.errors import InputError, check_choice
 from tablext_es.tables.writing import as_text
 
 Listing = Annotated[str | None, Option(metavar="FORMAT", help="csv or jsonl.")]

@@ -28,7 +28,6 @@ class Rendered(NamedTuple):
 
 @dataclass(frozen=True)
 class Destination:
-    inputs: Sequence[str]
     path: str | None
     format: str | None  # None previews
     is_folder: bool
@@ -46,7 +45,7 @@ class Destination:
             format = writing.format_of(f"the format {format!r}", format or "csv")
         if not path and format in ("xlsx", "parquet") and sys.stdout.isatty():
             raise InputError(f"A terminal cannot show {format}. Add -o FILE.")
-        destination = cls(inputs, path, format, is_folder, overwrite)
+        destination = cls(path, format, is_folder, overwrite)
         if path and not is_folder:
             destination._protect(path, inputs)
         return destination
@@ -83,9 +82,11 @@ class Destination:
             with writing.replacing(path) as file:
                 file.write(result.data if isinstance(result.data, bytes) else b"")
 
-    def deliver(self, results: Iterable[Rendered | Failure], preview: Callable[[Any], None]) -> None:
+    def deliver(
+        self, results: Iterable[Rendered | Failure], preview: Callable[[Any], None], files: Sequence[str]
+    ) -> None:
         done: list[Rendered] = []
-        failed, is_batch = 0, len(self.inputs) > 1 or os.path.isdir(self.inputs[0])
+        failed, is_batch = 0, len(files) > 1 or os.path.isdir(files[0])
         to_file = self.path and not self.is_folder
         with writing.replacing(self.path) if self.path and to_file else nullcontext() as file:
             write = file.write if file else emit

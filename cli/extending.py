@@ -84,4 +84,4 @@ def extend(
             rank=rank,
             **options.reading(header, destination.sheet(sheet), separator, encoding),
         )
-        destination.deliver(results, _preview)
+        destination.deliver(results, _preview, files)

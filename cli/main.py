@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tablext_es.cli import corpus, extending, options
+from tablext_es.cli import corpus, extending, kb, linking, options
 from tablext_es.cli.terminal import say
 from tablext_es.errors import InputError, TablextError
 
@@ -19,8 +19,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (corpus.index, extending.extend, corpus.search, corpus.status, corpus.remove, corpus.drop):
+for command in (corpus.index, extending.extend, linking.link, corpus.search, corpus.status, corpus.remove, corpus.drop):
     app.command()(command)
+app.add_typer(kb.app, name="kb")
 
 
 def _print_version(is_asked: bool) -> None:

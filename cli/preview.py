@@ -1,6 +1,7 @@
 """Readable previews for a terminal."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -11,6 +12,7 @@ from rich.text import Text
 
 from tablext_es.cli.terminal import clear_progress, count, visible
 from tablext_es.extend.result import Extension
+from tablext_es.link.result import Links
 from tablext_es.tables.output import NewCell
 
 _ROWS_SHOWN = 12
@@ -78,3 +80,25 @@ def print_extension(extension: Extension) -> None:
         "-o result.xlsx saves every row, with the source of each cell.",
     ]
     _console().print("", _text(" ".join(hints), "dim"), sep="\n")
+
+
+def print_links(links: Links) -> None:
+    for column in links.columns:
+        statuses = Counter(link.status for link in column.rows)
+        about = [
+            f"{links.table.id}, {links.table.column_name(column.column - 1)}: "
+            + ", ".join(f"{statuses[status]:,} {status}" for status in ("linked", "review", "none")),
+            *([f"Type: {column.type}"] if column.type else []),
+            *(f"{links.table.column_name(found.column - 1)} is {found.property}" for found in column.properties),
+        ]
+        _console().print(_text(". ".join(about) + ".", "bold"), "")
+        rows: list[Sequence[str | NewCell]] = [
+            [str(link.row), link.key, NewCell(link.entity, None, link.status == "review") if link.entity else "none",
+             f"{link.confidence:.2f}" if link.entity else "", "; ".join(link.evidence)]
+            for link in column.rows[:_ROWS_SHOWN]
+        ]  # fmt: skip
+        print_listing(["Row", "Name", "Entity", "Confidence", "Evidence"], rows)
+        _console().print()
+    _console().print(
+        _text("? marks a link to review. -o result.csv saves every row; edit it and pass it to --decisions.", "dim")
+    )

@@ -6,6 +6,8 @@ from tablext_es.corpus.indexing import IndexReport
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.errors import EngineError, InputError, StoreBusyError, TablextError
 from tablext_es.extend.result import Extension
+from tablext_es.kb.loading import LoadReport
+from tablext_es.link.result import Links
 
 __all__ = [
     "ClusterOptions",
@@ -14,6 +16,8 @@ __all__ = [
     "Failure",
     "IndexReport",
     "InputError",
+    "Links",
+    "LoadReport",
     "Status",
     "StoreBusyError",
     "Tablext",

@@ -41,6 +41,26 @@ class ExtendArguments(ReadArguments, total=False):
     max_tables: int | None
 
 
+class LinkArguments(ReadArguments, total=False):
+    key: ColumnRef | None
+    kb: str | None
+    type: str | Sequence[str] | None
+    method: str
+    all_columns: bool
+    decisions: TableLike
+    alignment: Location | None
+
+
+class LoadArguments(ReadArguments, total=False):
+    name: str | None
+    language: str
+    skip_malformed: bool
+    id: ColumnRef | None
+    label: ColumnRef | None
+    alias: ColumnRef | Sequence[ColumnRef] | None
+    type: str | Sequence[str] | None
+
+
 def as_list(value: Any) -> list[Any]:
     """One value or several; paths become text."""
     values = [value] if isinstance(value, str | int | os.PathLike) else value

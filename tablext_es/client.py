@@ -1,13 +1,17 @@
 """Tablext, the one public object. The CLI and the service are thin layers on it."""
 
+import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self, TypeVar, Unpack, overload
 
 from tablext_es.arguments import (
     ExtendArguments,
+    LinkArguments,
+    LoadArguments,
     Locations,
     ReadArguments,
     TableLike,
@@ -30,6 +34,14 @@ from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
+from tablext_es.kb.catalog import all_indices, knowledge_bases
+from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
+from tablext_es.kb.lookup import Entities
+from tablext_es.kb.options import LoadOptions
+from tablext_es.link.model import mention_column
+from tablext_es.link.options import LinkOptions
+from tablext_es.link.pipeline import key_position, link_table
+from tablext_es.link.result import Links
 from tablext_es.progress import OnProgress, ignore
 from tablext_es.result import output_ledger
 from tablext_es.tables.reading import ReadOptions
@@ -52,6 +64,21 @@ class Status:
 
 def _extend(options: ExtendOptions, store: Store, table: Table) -> Extension:
     return store.read(lambda state: extend_table(Corpus(store.engine, state), table, options))
+
+
+def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:
+    return store.read(lambda state: work(Entities(store.engine, knowledge_bases(state, kb), types)))
+
+
+def _link(options: LinkOptions, store: Store, table: Table, on_progress: OnProgress) -> Links:
+    return _with_entities(store, options.kb, options.type, lambda found: link_table(found, table, options, on_progress))
+
+
+def _link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions]:
+    reading, options = split_arguments(LinkOptions, arguments)
+    if options.decisions is not None:
+        options = replace(options, decisions=load_table(options.decisions, ReadOptions(header=True)))
+    return reading, options
 
 
 def _then(work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
@@ -130,7 +157,8 @@ class Tablext:
     def drop(self) -> None:
         """Deletes all tables and knowledge bases of this collection."""
         with self._store.writer() as writer:
-            writer.retire_indices([TABLES, COLUMNS, ROWS, FILES], batch=0, indexing=False, retired=[])
+            indices = [TABLES, COLUMNS, ROWS, FILES, *all_indices(writer.state)]
+            writer.retire_indices(indices, batch=0, indexing=False, retired=[], knowledge_bases={}, loading=None)
 
     def status(self) -> Status:
         def count(state: State) -> Status:
@@ -185,6 +213,57 @@ class Tablext:
         """Extends every table in files and folders, in order, on all cores. `then` runs in the workers too."""
         reading, options = split_arguments(ExtendOptions, arguments)
         return self._each(paths, reading, partial(_then, partial(_extend, options), then))
+
+    def link(self, table: TableLike, **arguments: Unpack[LinkArguments]) -> Links:
+        """The entity of each row of a path, a URL, a data frame or a list of names."""
+        reading, options = _link_options(arguments)
+        return _link(options, self._store, load_table(table, reading), self._on_progress)
+
+    @overload
+    def link_each(self, paths: Locations, **arguments: Unpack[LinkArguments]) -> Iterator[Links | Failure]: ...
+    @overload
+    def link_each(
+        self, paths: Locations, then: Callable[[Links], T], **arguments: Unpack[LinkArguments]
+    ) -> Iterator[T | Failure]: ...
+    def link_each(
+        self, paths: Locations, then: Callable[[Links], Any] | None = None, **arguments: Unpack[LinkArguments]
+    ) -> Iterator[Any]:
+        """Links every table in files and folders, in order, on all cores. `then` runs in the workers too."""
+        reading, options = _link_options(arguments)
+        is_one_file = len(locations := as_list(paths)) == 1 and not os.path.isdir(locations[0])
+        work = partial(_link, options, on_progress=self._on_progress if is_one_file else ignore)
+        return self._each(paths, reading, partial(_then, work, then))
+
+    def write_ontologies(self, table: TableLike, folder: Location, **arguments: Unpack[LinkArguments]) -> list[Path]:
+        """Writes the table and its block of the knowledge base as OWL, for an outside matcher."""
+        from tablext_es.link.paper.alignment import write_ontologies
+        from tablext_es.link.paper.ontology import build_ontology
+
+        reading, options = _link_options({**arguments, "method": "ontology"})
+        loaded = load_table(table, reading)
+        column, _ = mention_column(loaded, key_position(loaded, options))
+        return write_ontologies(
+            self.with_entities(partial(build_ontology, column=column), options.kb, options.type), folder
+        )
+
+    def with_entities(self, work: Callable[[Entities], T], kb: str | None = None, types: Sequence[str] = ()) -> T:
+        """Runs low-level lookups against one consistent state of the knowledge bases."""
+        return _with_entities(self._store, kb, types, work)
+
+    def load_kb(self, *paths: Locations, **arguments: Unpack[LoadArguments]) -> LoadReport:
+        """Loads dumps or plain lists as one knowledge base, in the place of any of that name."""
+        reading, options = split_arguments(LoadOptions, arguments)
+        locations = [path for given in paths for path in as_list(given)]
+        return load_knowledge_base(self._store, locations, reading, options, self._on_progress)
+
+    def remove_kb(self, name: str) -> None:
+        remove_knowledge_base(self._store, name)
+
+    def embed(self, kb: str | None = None, *, seed: int = 0) -> dict[str, int]:
+        """Trains the vectors that the embeddings and hybrid methods need. Returns how many, by knowledge base."""
+        from tablext_es.kb.embeddings import embed
+
+        return embed(self._store, kb, seed, self._on_progress)
 
     def _each(self, paths: Locations, reading: ReadOptions, work: Callable[[Store, Table], T]) -> Iterator[T | Failure]:
         locations: Sequence[str] = as_list(paths)

@@ -1,5 +1,7 @@
 """Every error that tablext raises on purpose. A message says what happened and what to do next."""
 
+from collections.abc import Sequence
+
 
 class TablextError(Exception):
     """The root of tablext's errors."""
@@ -19,3 +21,8 @@ class EngineError(TablextError):
 
 class StoreBusyError(TablextError):
     """Another process is writing to the collection."""
+
+
+def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(choices)}.")

@@ -32,12 +32,7 @@ def _from_location(location: str) -> InputFile:
         return from_bytes(f"stdin:{digest(data)}", "", data, 0.0)
     file_id = sources.source_id(location) if sources.is_url(location) else sources.printable(location)
     members = partial(sources.open_members, location, TABLE_SUFFIXES, file_id)
-    try:
-        stat = os.stat(location)
-    except (OSError, ValueError):
-        return InputFile(file_id, "", 0, members)
-    # The change time moves even when a tool puts the old modification time back.
-    return InputFile(file_id, f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}", stat.st_size, members)
+    return InputFile(file_id, sources.file_signature(location), sources.file_size(location), members)
 
 
 class Inputs:

@@ -5,18 +5,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from tablext_es.errors import InputError
+from tablext_es.errors import InputError, check_choice
 from tablext_es.tables.sources import source_id
 from tablext_es.tables.table import ColumnRef
 
 METHODS = ("auto", "thesis", "search-join", "infogather")
 FD_METHODS = ("error-threshold", "violation-detectability", "column-grouping")
 RANKINGS = ("header", "row", "both")
-
-
-def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise InputError(f"There is no {what} {value!r}. Choose from {', '.join(choices)}.")
 
 
 class SourcePatterns:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 
 from tablext_es.corpus.reader import Corpus
-from tablext_es.errors import InputError
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
@@ -96,8 +95,7 @@ def _blank_columns(job: Job) -> list[Wanted]:
 
 
 def extend_table(corpus: Corpus, table: Table, options: ExtendOptions) -> Extension:
-    if not table.rows:
-        raise InputError(f"{table.id} has a header and no rows. If its first row is data, add --no-header.")
+    table.require_rows()
     job, method = Job(table, table.key_columns(options.key), options, corpus), _method(options.method)
     if options.fill or options.add:
         wanted = [*(_blank_columns(job) if options.fill else ()), *map(Wanted, dict.fromkeys(options.add))]

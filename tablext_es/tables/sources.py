@@ -224,3 +224,11 @@ def read_blobs(members: Iterator[Member], packed_size: int) -> Iterator[Blob]:
 
 def file_size(location: str) -> int:
     return os.path.getsize(location) if os.path.isfile(location) else 0
+
+
+def file_signature(location: str) -> str:
+    """Changes when the file does; blank where only reading it can tell."""
+    if not os.path.isfile(location):
+        return ""
+    stat = os.stat(location)  # the change time moves even when a tool puts the old modification time back
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"

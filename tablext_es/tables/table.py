@@ -56,6 +56,10 @@ class Table:
         """Equal for copies of a table, whatever their headers, row order or letter case."""
         return digest("\n".join(sorted(map("\t".join, self.rows))).lower().encode(errors="replace"))
 
+    def require_rows(self) -> None:
+        if not self.rows:
+            raise InputError(f"{self.id} has a header and no rows. If its first row is data, add --no-header.")
+
     def column_name(self, column: int) -> str:
         return self.headers[column] if self.headers[column].strip() else f"column {column + 1}"
 

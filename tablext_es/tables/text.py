@@ -76,12 +76,17 @@ def clean(cell: str) -> str:
     return ", ".join(cell_values(cell))
 
 
-def fold_clean(text: str) -> str:
+def fold_prose(text: str) -> str:
     """Lower case, without accents or punctuation. C++ and C# keep their signs."""
     folded = text.translate(_FOLDED)
     if "+" in folded or "#" in folded:
         folded = _LOOSE_SYMBOL.sub(" ", folded)
-    folded = " ".join(folded.split())
+    return " ".join(folded.split())
+
+
+def fold_clean(text: str) -> str:
+    """The same, as one term."""
+    folded = fold_prose(text)
     if len(folded) > _LONGEST_TERM:  # engines refuse very long terms
         return f"{folded[: _LONGEST_TERM - 17]} {digest(folded.encode())}"
     return folded

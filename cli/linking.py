@@ -1,0 +1,68 @@
+"""The `link` command."""
+
+from typing import Annotated
+
+from typer import Option
+
+from tablext_es.arguments import LinkArguments
+from tablext_es.cli import options
+from tablext_es.cli.delivery import Destination
+from tablext_es.cli.terminal import say
+from tablext_es.errors import InputError
+from tablext_es.link.result import Links
+
+
+def _preview(links: Links) -> None:
+    from tablext_es.cli.preview import print_links
+
+    print_links(links)
+
+
+def link(
+    files: options.Files,
+    key: Annotated[str | None, Option(metavar="COL", help="The column of names: a header, or a number from 1.")] = None,
+    kb: Annotated[str | None, Option("--kb", metavar="KB", help="Only this knowledge base.")] = None,
+    type: Annotated[list[str] | None, Option(metavar="NAME", help="Only entities of this type. Repeatable.")] = None,
+    all_columns: Annotated[bool, Option("--all-columns", help="Link every text column.")] = False,
+    decisions: Annotated[
+        str | None, Option(metavar="FILE", help="An earlier result with your edits, which win.")
+    ] = None,
+    method: Annotated[
+        str, Option(metavar="M", help="auto, lookup, refined, factbase, embeddings, ontology, hybrid-1 or hybrid-2.")
+    ] = "auto",
+    ontologies: Annotated[
+        str | None, Option(metavar="FOLDER", help="Only write table.owl and kb.owl, for an outside matcher.")
+    ] = None,
+    alignment: Annotated[
+        str | None, Option(metavar="FILE", help="For ontology: the outside matcher's alignment.")
+    ] = None,
+    output: options.Output = None,
+    format: options.Format = None,
+    overwrite: options.Overwrite = False,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+    separator: options.Separator = None,
+    encoding: options.Encoding = None,
+    store: options.Store = None,
+    prefix: options.Prefix = None,
+    trace: options.Trace = False,
+) -> None:
+    """Find which entity each row is."""
+    destination = Destination.of([*files, *([decisions] if decisions else [])], output, format, overwrite)
+    arguments: LinkArguments = {
+        **options.reading(header, destination.sheet(sheet), separator, encoding),
+        "key": key,
+        "kb": kb,
+        "type": type,
+        "all_columns": all_columns,
+        "decisions": decisions,
+        "method": method,
+        "alignment": alignment,
+    }
+    with options.open_client(store, prefix, trace) as tablext:
+        if not ontologies:
+            destination.deliver(tablext.link_each(files, destination.render, **arguments), _preview, files)
+        elif len(files) == 1:
+            say(f"Wrote {' and '.join(map(str, tablext.write_ontologies(files[0], ontologies, **arguments)))}.")
+        else:
+            raise InputError("--ontologies takes one table. Give one file.")

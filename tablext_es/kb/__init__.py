@@ -1,0 +1,1 @@
+"""Knowledge bases: reading dumps, loading them, looking entities up, and embeddings."""

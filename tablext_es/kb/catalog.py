@@ -1,0 +1,51 @@
+"""What the store's state records about each knowledge base."""
+
+from dataclasses import dataclass, field
+
+from tablext_es.engine.schema import Index
+from tablext_es.engine.store import State
+from tablext_es.errors import UnusableStoreError
+
+
+@dataclass(frozen=True)
+class KnowledgeBase:
+    name: str
+    suffix: str  # of its index; each load makes a new one
+    signature: str  # of the files and options that it was loaded from
+    entities: int = 0
+    type_counts: dict[str, int] = field(default_factory=dict, repr=False)  # of the commonest types
+    vector_suffix: str = ""
+
+    @property
+    def index(self) -> Index:
+        return Index("entities", self.suffix)
+
+    @property
+    def vector_index(self) -> Index:
+        return Index("vectors", self.vector_suffix)
+
+    @property
+    def indices(self) -> list[Index]:
+        return [self.index, self.vector_index] if self.vector_suffix else [self.index]
+
+
+def new_suffix(state: State) -> str:
+    return f"-{state.revision:06}"
+
+
+def knowledge_bases(state: State, name: str | None = None) -> list[KnowledgeBase]:
+    """The named one, or all."""
+    if not state.knowledge_bases:
+        raise UnusableStoreError(
+            "The store holds no knowledge base. Load one with `tablext kb load PATH`; docs/getting-data.md lists some."
+        )
+    if name is not None and name not in state.knowledge_bases:
+        raise UnusableStoreError(
+            f"There is no knowledge base {name!r}. Choose from {', '.join(state.knowledge_bases)}."
+        )
+    return [KnowledgeBase(**record) for key, record in sorted(state.knowledge_bases.items()) if name in (None, key)]
+
+
+def all_indices(state: State) -> list[Index]:
+    records = [*state.knowledge_bases.values(), *([state.loading["kb"]] if state.loading else [])]
+    return [index for record in records for index in KnowledgeBase(**record).indices]

@@ -1,0 +1,153 @@
+"""Loading a knowledge base: into a new index, which becomes visible all at once."""
+
+import os
+import time
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from tablext_es.engine.queries import AtMost, Query
+from tablext_es.engine.store import Store, Writer
+from tablext_es.errors import InputError
+from tablext_es.kb.assembling import Range, assemble
+from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
+from tablext_es.kb.options import LoadOptions
+from tablext_es.kb.readers.dumps import DUMP_SUFFIXES, read_dump
+from tablext_es.kb.staging import Staging, open_staging, remove_staging
+from tablext_es.progress import OnProgress, Progress
+from tablext_es.tables import sources
+from tablext_es.tables.reading import ReadOptions, naming
+from tablext_es.tables.text import digest
+from tablext_es.workers import map_in_order
+
+_COUNTED_TYPES = 300
+_FIRST_CHECKPOINT_SECONDS = 2.0
+_LONGEST_CHECKPOINT_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    name: str
+    entities: int
+    skipped_lines: int = 0
+    was_unchanged: bool = False
+
+
+def _default_name(location: str) -> str:
+    name = os.path.basename(sources.source_id(location).partition("?")[0].rstrip("/"))
+    for _ in range(0 if os.path.isdir(location) else sum(map(bool, sources.split_suffixes(name)))):
+        name = os.path.splitext(name)[0]
+    return sources.printable(name) if name.strip("-") else "stdin"
+
+
+def _stage(
+    staging: Staging, files: Sequence[str], reading: ReadOptions, options: LoadOptions, on_progress: OnProgress
+) -> None:
+    total, done, count = sum(map(sources.file_size, files)), 0, 0
+    for file in files:
+        step, skipped = sources.printable(sources.source_id(file)), 0
+        if not staging.is_done(step):
+            with naming(sources.without_credentials(file)), sources.reading():
+                for member in sources.open_members(file, DUMP_SUFFIXES):
+                    for batch in read_dump(member, reading, options):
+                        if batch.malformed and not options.skip_malformed:
+                            raise InputError(f"{batch.malformed[0]}. Correct it, or add --skip-malformed.")
+                        staging.add(batch)
+                        skipped, count = skipped + len(batch.malformed), count + len(batch.parts)
+                        on_progress(
+                            Progress("Reading", count, "records", (done + member.position()) / total if total else None)
+                        )
+            staging.mark_done(step, skipped)
+        done += sources.file_size(file)
+    staging.sort()
+
+
+def _abandon_load(writer: Writer) -> None:
+    if writer.state.loading:
+        writer.retire_indices(KnowledgeBase(**writer.state.loading["kb"]).indices, loading=None)
+
+
+def _start_or_resume(writer: Writer, name: str, signature: str) -> tuple[KnowledgeBase, str, int, int]:
+    """The index to fill, the last id and batch in it, and the number of parts behind those."""
+    if not writer.state.loading or writer.state.loading["kb"]["signature"] != signature:
+        _abandon_load(writer)
+        new = KnowledgeBase(name, new_suffix(writer.state), signature)
+        writer.publish(loading={"kb": asdict(new), "after": "", "batch": 0, "parts": 0})
+    loading = writer.state.loading or {}
+    kb = KnowledgeBase(**loading["kb"])
+    writer.engine.create(kb.index)
+    writer.engine.commit(kb.index)
+    writer.engine.delete(kb.index, Query(excluded=[AtMost("batch", loading["batch"])]))
+    return kb, loading["after"], loading["batch"], loading["parts"]
+
+
+def _write(
+    writer: Writer, staging: Staging, path: Path, name: str, signature: str, on_progress: OnProgress
+) -> KnowledgeBase:
+    kb, after, first_batch, parts = _start_or_resume(writer, name, signature)
+    ranges = enumerate(staging.id_ranges(after), first_batch + 1)
+    tasks = (Range(path, *bounds, batch, writer.engine.encoder) for batch, bounds in ranges)
+    count, types, total = kb.entities, Counter(kb.type_counts), staging.part_count
+    interval, saved_at = _FIRST_CHECKPOINT_SECONDS, time.monotonic()
+
+    def committed() -> KnowledgeBase:
+        writer.engine.commit(kb.index)
+        return replace(kb, entities=count, type_counts=dict(types.most_common(_COUNTED_TYPES)))
+
+    for batch, done in enumerate(map_in_order(assemble, tasks), first_batch + 1):
+        writer.engine.write(kb.index, done.documents)
+        count, parts = count + len(done.documents), parts + done.parts
+        types.update(done.types)
+        on_progress(Progress("Loading", count, "entities", parts / total))
+        if time.monotonic() - saved_at > interval:
+            so_far = replace(committed(), type_counts=dict(types.most_common(20 * _COUNTED_TYPES)))
+            writer.publish(loading={"kb": asdict(so_far), "after": done.last, "batch": batch, "parts": parts})
+            interval, saved_at = min(2 * interval, _LONGEST_CHECKPOINT_SECONDS), time.monotonic()
+    return committed()
+
+
+def _staging_path(store: Store) -> Path:
+    import platformdirs
+
+    collection = f"{sources.without_credentials(store.address.location)} {store.address.prefix}"
+    return platformdirs.user_cache_path("tablext").absolute() / f"staging-{digest(collection.encode())}.sqlite"
+
+
+def load_knowledge_base(
+    store: Store, locations: Sequence[str], reading: ReadOptions, options: LoadOptions, on_progress: OnProgress
+) -> LoadReport:
+    files = [file for location in locations for file in sources.walk(location, DUMP_SUFFIXES)]
+    if not files:
+        raise InputError(f"There is no dump or table in {', '.join(locations) or 'the call'}. Check the path.")
+    name, path = options.name or _default_name(locations[0]), _staging_path(store)
+    stamps = [(sources.source_id(file), sources.file_signature(file) or uuid.uuid4().hex) for file in files]
+    signature = digest(ascii((name, stamps, reading, options)).encode())
+    with store.writer() as writer:
+        previous = KnowledgeBase(**record) if (record := writer.state.knowledge_bases.get(name)) else None
+        if previous and previous.signature == signature:
+            return LoadReport(name, previous.entities, was_unchanged=True)
+        try:
+            with open_staging(path, signature) as staging:
+                _stage(staging, files, reading, options, on_progress)
+                kb, skipped = _write(writer, staging, path, name, signature, on_progress), staging.skipped_lines
+            if not kb.entities:
+                raise InputError(
+                    f"There is no entity in {sources.without_credentials(locations[0])}. Check the file and --language."
+                )
+        except InputError:  # running again would not help, so nothing is kept for that
+            _abandon_load(writer)
+            remove_staging(path)
+            raise
+        catalog = {**writer.state.knowledge_bases, name: asdict(kb)}
+        writer.retire_indices(previous.indices if previous else [], knowledge_bases=catalog, loading=None)
+        remove_staging(path)
+    return LoadReport(name, kb.entities, skipped)
+
+
+def remove_knowledge_base(store: Store, name: str) -> None:
+    with store.writer() as writer:
+        (kb,) = knowledge_bases(writer.state, name)
+        catalog = {key: record for key, record in writer.state.knowledge_bases.items() if key != name}
+        writer.retire_indices(kb.indices, knowledge_bases=catalog)

@@ -1,0 +1,108 @@
+"""Every question that is asked of the knowledge bases. Each goes to the engine once for a whole table."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from tablext_es.engine.base import Engine
+from tablext_es.engine.queries import Document, Near, Query, Terms, Words, where
+from tablext_es.errors import UnusableStoreError
+from tablext_es.kb.catalog import KnowledgeBase
+from tablext_es.kb.entity import Entity
+from tablext_es.tables.text import fold
+
+ANY = Query()
+_MOST_WORDS = 12
+_STOP_WORDS = frozenset({"the", "of", "and", "a", "in", "for", "to", "on", "at", "de", "la"})
+
+
+def of_types(types: Collection[str]) -> Query:
+    return where("types", types) if types else ANY
+
+
+def described_by(words: Collection[str]) -> Query:
+    return where("description_words", words) if words else ANY
+
+
+def with_fact(term: str) -> Query:
+    return where("fact_terms", [term])
+
+
+def with_words(name: str, share: float = 0.0, helped_by: Sequence[str] = ()) -> Query:
+    """Entities whose label has at least this share of the name's words, and at least one. Other words only help."""
+    words = list(dict.fromkeys(fold(name).split()))
+    words = ([word for word in words if word not in _STOP_WORDS] or words)[:_MOST_WORDS]
+    if helped_by:
+        return Query([Words("label_words", [*words, *helped_by])], [Terms("label_words", words)])
+    return Query([Words("label_words", words, max(1, math.ceil(share * len(words))))])
+
+
+def spelled_like(term: str) -> Query:
+    return Query(filters=[Near("names", term, 1)])
+
+
+class Entities:
+    """Some knowledge bases as one published state shows them, narrowed to some types if any are given."""
+
+    def __init__(self, engine: Engine, kbs: Sequence[KnowledgeBase], types: Sequence[str] = ()) -> None:
+        self.engine, self.kbs = engine, kbs
+        self.size = sum(kb.entities for kb in kbs)
+        self._within = of_types([spelling for name in types for spelling in self._spellings(name)])
+        self._known: dict[tuple[str, str], Entity] = {}
+
+    def _spellings(self, type_name: str) -> list[str]:
+        counted = [name for kb in self.kbs for name in kb.type_counts]
+        found = [name for name in counted if fold(name).replace(" ", "") == fold(type_name).replace(" ", "")]
+        if not found and not any(self.engine.count(kb.index, where("types", [type_name])) for kb in self.kbs):
+            hint = f"The commonest are {', '.join(counted[:10])}." if counted else "Leave out --type."
+            raise UnusableStoreError(f"No entity has the type {type_name!r}. {hint}")
+        return found or [type_name]
+
+    def type_share(self, type_name: str) -> float:
+        """The share of all entities that have this type; small for one too rare to be counted."""
+        return max(1, sum(kb.type_counts.get(type_name, 0) for kb in self.kbs)) / self.size
+
+    def _entity(self, kb: KnowledgeBase, stored: Document) -> Entity:
+        """One object for each entity, so that they compare by identity."""
+        return self._known.get((kb.name, stored["id"])) or self._known.setdefault(
+            (kb.name, stored["id"]), Entity(kb.name, **stored)
+        )
+
+    def forget(self) -> None:
+        """Lets go of the entities fetched so far, between the blocks of a long table."""
+        self._known = {}
+
+    def _scan(self, query: Query) -> Iterator[Entity]:
+        return (
+            self._entity(kb, stored)
+            for kb in self.kbs
+            for stored in self.engine.scan(kb.index, query.narrowed(self._within))
+        )
+
+    def named(self, terms: Collection[str], within: Query = ANY) -> dict[str, list[Entity]]:
+        """For each name term, its entities, the most popular first."""
+        found: dict[str, list[Entity]] = defaultdict(list)
+        wanted = set(terms)
+        for entity in sorted(self._scan(where("names", wanted).narrowed(within)), key=by_popularity) if wanted else ():
+            for term in wanted.intersection(entity.names):
+                found[term].append(entity)
+        return found
+
+    def with_ids(self, ids: Collection[str]) -> dict[str, list[Entity]]:
+        found: dict[str, list[Entity]] = defaultdict(list)
+        for entity in self._scan(Query(filters=[Terms("id", ids)])) if ids else ():
+            found[entity.id].append(entity)
+        return found
+
+    def best(self, queries: Sequence[Query], limit: int) -> list[list[Entity]]:
+        """For each query, up to `limit` entities from each knowledge base."""
+        found: list[list[Entity]] = [[] for _ in queries]
+        narrowed = [query.narrowed(self._within) for query in queries]
+        for kb in self.kbs if queries else ():
+            for entities, hits in zip(found, self.engine.search(kb.index, narrowed, limit), strict=True):
+                entities += (self._entity(kb, hit.document) for hit in hits)
+        return found
+
+
+def by_popularity(entity: Entity) -> tuple[float, str, str]:
+    return -entity.popularity, entity.id, entity.kb

@@ -1,0 +1,1 @@
+"""Entity linking: look up, score, decide."""

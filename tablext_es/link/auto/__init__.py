@@ -1,0 +1,1 @@
+"""The default method: every candidate is weighed against everything that the table offers."""

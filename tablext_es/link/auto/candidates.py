@@ -1,0 +1,95 @@
+"""A row's candidates, with the features that do not depend on the other rows."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tablext_es.kb.entity import Entity
+from tablext_es.link.auto.comparing import RowFit, compare
+from tablext_es.link.auto.names import Name, NameFit, name_fit, read_name
+from tablext_es.link.auto.traits import RowValues, Traits, content_words
+from tablext_es.link.model import Mention, MentionColumn
+from tablext_es.tables.headers import read_header
+
+_MOST_NAMESAKES = 20
+_LEAST_SIMILARITY = 0.35  # of a candidate that has only some of the name's words
+
+
+class Standing(NamedTuple):
+    popularity: float
+    is_qualified: float  # its label needs a qualifier, so it is not the first meaning of its name
+    header_fits: float
+
+
+OWN_FEATURES = (*NameFit._fields, *Standing._fields, *RowFit._fields)
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    traits: Traits
+    name: NameFit
+    row: RowFit
+    features: tuple[float, ...]
+    agreements: list[tuple[int, str]]
+    table_features: tuple[float, ...] = ()
+    probability: float = 0.0
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    mention: Mention
+    name: Name
+    values: RowValues
+    candidates: list[Candidate] = field(default_factory=list)  # the likeliest first, once scored
+    none_features: tuple[float, ...] = ()
+
+    @property
+    def confidence(self) -> float:
+        return self.candidates[0].probability if self.candidates else 0.0
+
+
+class CandidateMaker:
+    """Works out once for a table what several rows share."""
+
+    def __init__(self, column: MentionColumn) -> None:
+        header = read_header(column.header)
+        self._header_words = frozenset() if header.is_generic else header.core
+        self._traits: dict[Entity, Traits] = {}
+        self._fits: dict[tuple[str, Entity], NameFit] = {}
+        self.rows: list[Row] = []
+        for mention in column.mentions:
+            name = read_name(mention.name, column.header)
+            self.rows.append(Row(mention, name, RowValues(mention, name.words, column.context)))
+
+    def traits(self, entity: Entity) -> Traits:
+        return self._traits.get(entity) or self._traits.setdefault(entity, Traits(entity))
+
+    def candidate(self, row: Row, entity: Entity, fit: NameFit) -> Candidate:
+        traits = self.traits(entity)
+        row_fit, agreements = compare(row.values, traits)
+        header_fits = not self._header_words.isdisjoint(traits.words)
+        standing = (math.log1p(entity.popularity) / 5, bool(traits.qualifier), header_fits)
+        return Candidate(traits, fit, row_fit, (*fit, *standing, *row_fit), agreements)
+
+    def add(self, row: Row, entities: Iterable[Entity]) -> None:
+        """Of very many namesakes, keeps the first, and those that the row itself points to."""
+        held = {candidate.traits.entity for candidate in row.candidates}
+        hints = row.values.words | row.values.years
+        for number, entity in enumerate(dict.fromkeys(entities)):
+            if entity in held:
+                continue
+            if number >= _MOST_NAMESAKES and hints.isdisjoint(content_words(entity.label)):
+                is_bare = content_words(entity.label) == row.name.words  # as all are in a list of customers
+                if not is_bare or (number >= 2 * _MOST_NAMESAKES and not compare(row.values, self.traits(entity))[1]):
+                    continue
+            key = (row.mention.name, entity)
+            fit = self._fits.get(key) or self._fits.setdefault(key, name_fit(row.name, entity))
+            if (
+                fit.similarity >= _LEAST_SIMILARITY
+                or fit.cell_words_found == 1
+                or fit.label_words_found == 1
+                or fit.other_form
+                or fit.part_of_cell
+            ):
+                row.candidates.append(self.candidate(row, entity, fit))

@@ -1,0 +1,69 @@
+"""look up -> score alone -> look further -> score together -> decide."""
+
+from dataclasses import replace
+
+from tablext_es.kb.lookup import Entities
+from tablext_es.link.auto.candidates import CandidateMaker, Row
+from tablext_es.link.auto.coherence import TableView
+from tablext_es.link.auto.evidence import explain
+from tablext_es.link.auto.renamed import add_renamed
+from tablext_es.link.auto.retrieval import add_named, add_similar
+from tablext_es.link.auto.scoring import Weights, fitted_weights, score, smallness
+from tablext_es.link.identifiers import match_ids
+from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
+
+LINKED_FROM = 0.85
+REVIEW_FROM = 0.35
+_LOOK_FURTHER_BELOW = 0.7
+_SHOWN_FROM = 0.002
+
+
+def _unsure(maker: CandidateMaker, below: float) -> list[Row]:
+    return [row for row in maker.rows if row.confidence < below]
+
+
+def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) -> tuple[CandidateMaker, TableView]:
+    maker, bonus = CandidateMaker(column), smallness(entities.size)
+    add_named(entities, maker)
+    score(maker.rows, weights.alone, bonus)
+    view = TableView(maker.rows, entities.type_share)
+    score(maker.rows, weights.together, bonus, view)
+    if unsure := _unsure(maker, _LOOK_FURTHER_BELOW):
+        add_similar(entities, maker, unsure, view.usual_label_words())
+        score(unsure, weights.together, bonus, view)
+    view = TableView(maker.rows, entities.type_share)
+    score(maker.rows, weights.together, bonus, view)
+    return maker, view
+
+
+def weigh_alone(entities: Entities, column: MentionColumn, weights: Weights) -> CandidateMaker:
+    maker, bonus = CandidateMaker(column), smallness(entities.size)
+    add_named(entities, maker)
+    score(maker.rows, weights.alone, bonus)
+    add_similar(entities, maker, unsure := _unsure(maker, _LOOK_FURTHER_BELOW))
+    score(unsure, weights.alone, bonus)
+    return maker
+
+
+def decide(row: Row, view: TableView | None) -> Verdict:
+    scored = [Scored(c.traits.entity, c.probability) for c in row.candidates if c.probability >= _SHOWN_FROM]
+    # Namesakes that nothing tells apart share the probability; one of them is still likely, so a person should look.
+    is_among_namesakes = sum(c.probability for c in row.candidates if c.name.similarity == 1) >= LINKED_FROM
+    if not scored or (row.confidence < REVIEW_FROM and not is_among_namesakes):
+        return Verdict("none", scored, ["no candidate is likely" if scored else "no entity has a name like it"])
+    status: LinkStatus = "linked" if row.confidence >= LINKED_FROM else "review"
+    return Verdict(status, scored, explain(row, view), row.candidates[0].agreements)
+
+
+def link_auto(entities: Entities, column: MentionColumn, weights: Weights | None = None) -> list[Verdict]:
+    by_id = match_ids(entities, column)
+    rest = replace(column, mentions=[mention for number, mention in enumerate(column.mentions) if number not in by_id])
+    maker, view = weigh_together(entities, rest, weights or fitted_weights())
+    add_renamed(entities, rest, maker, view, _unsure(maker, REVIEW_FROM))
+    by_name = (decide(row, view) for row in maker.rows)
+    return [by_id.get(number) or next(by_name) for number in range(len(column.mentions))]
+
+
+def link_independently(entities: Entities, column: MentionColumn) -> list[Verdict]:
+    """No row's verdict depends on another row."""
+    return [decide(row, None) for row in weigh_alone(entities, column, fitted_weights()).rows]

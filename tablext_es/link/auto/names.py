@@ -1,0 +1,120 @@
+"""A cell's name, the variants under which it is looked up, and how well an entity's names fit it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from tablext_es.kb.entity import Entity
+from tablext_es.kb.names import short_label_key, without_legal_form
+from tablext_es.tables.headers import read_header
+from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, sort_words, split_qualifier
+
+_BREAK = re.compile(r", |; | [-–—/] |: |\n|/| aka | or |\"")
+_TRAILING_DATES = re.compile(
+    r"[ ,]+(?:c\. ?)?\d{3,4}(?: ?[-–] ?\d{0,4})?$|^\d{1,3}[.)] +|^(?:dr|mr|mrs|sir|prof|st|rev|gen)\.? +", re.IGNORECASE
+)
+_NUMBERING = re.compile(r"\b(?:\d+|[ivx]{1,4})(?:st|nd|rd|th)?\b")
+_ROMAN = {
+    "i": "1",
+    "ii": "2",
+    "iii": "3",
+    "iv": "4",
+    "v": "5",
+    "vi": "6",
+    "vii": "7",
+    "viii": "8",
+    "ix": "9",
+    "x": "10",
+}
+
+
+def numbering(key: str) -> frozenset[str]:
+    """The numbers in a name, which tell Rocky II from Rocky III."""
+    return frozenset(_ROMAN.get(number, number) for number in _NUMBERING.findall(key))
+
+
+class Name(NamedTuple):
+    text: str  # cleaned, without its qualifier
+    folded: str  # with its qualifier
+    key: str
+    words: frozenset[str]
+    numbers: frozenset[str]
+    whole_terms: tuple[str, ...]  # other forms of all of the name
+    partial_terms: tuple[str, ...]
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.key, *self.whole_terms, *self.partial_terms
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def read_name(cell: str, header: str) -> Name:
+    values = cell_values(cell) or ("",)
+    text, qualifier = split_qualifier(values[0])
+    key, folded = name_key(cell), fold(values[0])
+    whole = [
+        sort_words(folded),
+        without_legal_form(key),
+        key.replace(" ", "") if key == folded else "",
+        key.removeprefix("a "),
+    ]
+    if not (meaning := read_header(header)).is_generic and len(meaning.core) == 1 and key.count(" ") < 2:
+        whole.append(sort_words(f"{key} {next(iter(meaning.core))}"))  # "Superior" under "Lake"
+    parts = [_TRAILING_DATES.sub("", text), *values[1:3], qualifier if " " in qualifier else ""]
+    parts += [*filter(str.strip, _BREAK.split(text))][:2] + [cell.strip().partition("\n")[0]]
+    partial = (name_key(part) for part in parts if part != text and len(part) > 2 and not part.strip().isdigit())
+    whole_terms = tuple(term for term in dict.fromkeys(whole) if term and term != key)
+    partial_terms = tuple(term for term in dict.fromkeys(partial) if term and term != key and term not in whole_terms)
+    return Name(text, folded, key, frozenset(key.split()), numbering(key), whole_terms, partial_terms)
+
+
+class NameFit(NamedTuple):
+    same_label: float
+    label_variant: float  # the label apart from word order and brackets
+    short_label: float  # the label without its qualifier
+    alias: float
+    other_form: float
+    part_of_cell: float
+    similarity: float
+    cell_words_found: float
+    label_words_found: float
+    other_numbers: float
+
+    @property
+    def closeness(self) -> float:
+        """1 for the same name, falling to 0 at about one edit in seven letters."""
+        return 1.0 if self.other_form else 0.0 if self.other_numbers else max(0.0, (self.similarity - 0.6) / 0.4)
+
+
+def name_fit(name: Name, entity: Entity) -> NameFit:
+    key, folded, terms = entity.names[0] if entity.names else "", fold(entity.label), entity.names
+    short = short_label_key(entity.label)
+    is_same = folded == name.folded
+    is_variant = not is_same and sort_words(folded) in (name.key, *name.whole_terms[:1])
+    is_short = not (is_same or is_variant) and name.key in (key, short)
+    is_named = is_same or is_variant or is_short
+    is_alias = not is_named and name.key in terms
+    if is_named or is_alias:
+        label_words = short.split() if is_alias else ()
+        return NameFit(
+            is_same, is_variant, is_short, is_alias, 0, 0, 1, 1, _share(label_words, name.words) if is_alias else 1, 0
+        )
+    is_other = any(term in terms for term in name.whole_terms)
+    is_part = not is_other and any(term in terms for term in name.partial_terms)
+    spaceless = fuzz.ratio(
+        fold_clean(name.text).replace(" ", ""), fold_clean(split_qualifier(entity.label)[0]).replace(" ", "")
+    )
+    similarity = max(spaceless, *(fuzz.ratio(name.key, term) for term in (short, *terms[:8])))
+    return NameFit(
+        0, 0, 0, 0, is_other, is_part,
+        (similarity / 100) ** 3,
+        _share(name.words, frozenset(folded.split())),
+        _share(short.split(), frozenset(name.folded.split())),
+        name.numbers != numbering(short),
+    )  # fmt: skip
+
+
+def _share(words: frozenset[str] | list[str] | tuple[()], among: frozenset[str]) -> float:
+    return len(among.intersection(words)) / len(words) if words else 0.0

@@ -1,0 +1,95 @@
+"""The user's edits to a result, which win on later runs."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from tablext_es.errors import InputError
+from tablext_es.kb.lookup import Entities
+from tablext_es.link.result import OUTPUT_COLUMNS, Link, proposal_text
+from tablext_es.tables.table import Table
+from tablext_es.tables.text import fold
+
+_ID, _, _, _STATUS, _PROPOSAL = OUTPUT_COLUMNS
+_REFUSALS = frozenset({"none", "no", "rejected", "reject", "wrong"})
+_STATUSES = _REFUSALS | {"", "linked", "review", "yes", "ok", "confirmed", "accepted"}
+
+
+def without_results(table: Table) -> Table:
+    """An earlier result as the table that it was made from."""
+    kept = [i for i, header in enumerate(table.headers) if not header.endswith(OUTPUT_COLUMNS)]
+    if _PROPOSAL not in table.headers or not kept:
+        return table
+    rows = [[row[i] for i in kept] for row in table.rows]
+    return replace(table, headers=[table.headers[i] for i in kept], rows=rows, workbook=None, frame=None)
+
+
+def _read_decisions(edited: Table, start: str) -> dict[int, str | None]:
+    """For each row that the user changed, the chosen id or None. Without the proposals, every row counts."""
+
+    def cells(name: str) -> list[str]:
+        if start + name not in edited.headers:
+            return [""] * len(edited.rows)
+        column = edited.columns[edited.headers.index(start + name)]
+        return [cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell.strip() for cell in column]
+
+    decided: dict[int, str | None] = {}
+    for row, (entity, status, proposal) in enumerate(
+        zip(cells(_ID), map(str.lower, cells(_STATUS)), cells(_PROPOSAL), strict=True)
+    ):
+        if status not in _STATUSES:
+            raise InputError(
+                f"Row {edited.row_numbers[row]} of {edited.id} has the status {status!r}. Write linked or none."
+            )
+        is_undecided = not proposal and (status == "review" or not (entity or status))
+        if proposal != proposal_text(entity, status) and not is_undecided:
+            is_new_id = bool(proposal) and entity != proposal.partition(": ")[2]  # typed over "none"
+            decided[row] = entity if entity and (status not in _REFUSALS or is_new_id) else None
+    return decided
+
+
+def _identities(table: Table, edited: Table, position: int) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+    """Each row's name, then its other text and dates. Amounts change from month to month."""
+    names = list(map(table.column_name, range(len(table.headers))))
+    theirs = list(map(edited.column_name, range(len(edited.headers))))
+    if names[position] not in theirs:
+        raise InputError(f"{edited.id} has no column {names[position]!r}. Pass a result of linking this table.")
+    shared = [position, *(i for i, name in enumerate(names) if name in theirs and table.profiles[i].type != "number")]
+    matching = [theirs.index(names[i]) for i in shared]
+    return (
+        [tuple(fold(row[i]) for i in shared) for row in table.rows],
+        [tuple(fold(row[i]) for i in matching) for row in edited.rows],
+    )
+
+
+def apply_decisions(
+    entities: Entities, table: Table, position: int, links: list[Link], edited: Table, start: str
+) -> list[Link]:
+    if start + _ID not in edited.headers:
+        if start:
+            return links
+        raise InputError(f"{edited.id} has no column {_ID}. Pass a file that `tablext link -o` wrote.")
+    decided = _read_decisions(edited, start)
+    known = entities.with_ids(set(filter(None, decided.values())))
+    own, theirs = _identities(table, edited, position)
+    by_identity: dict[tuple[str, ...], list[str | None]] = defaultdict(list)
+    for row, entity in decided.items():
+        if entity and entity not in known:
+            raise InputError(f"Row {edited.row_numbers[row]} of {edited.id} names {entity!r}, which is no entity's id.")
+        by_identity[theirs[row]].append(entity)
+    # Where a name stands for one row in both tables, its decision holds even if the other cells have changed.
+    rows_named = [Counter(identity[0] for identity in set(identities)) for identities in (own, theirs)]
+    by_name = {key[0]: chosen for key, chosen in by_identity.items() if all(count[key[0]] == 1 for count in rows_named)}
+    decided_links, uses = [], Counter[tuple[str, ...]]()
+    for link, identity in zip(links, own, strict=True):
+        if chosen := by_identity.get(identity) or by_name.get(identity[0]):
+            entity = chosen[min(uses[identity], len(chosen) - 1)]
+            uses[identity] += 1
+            proposal = proposal_text(link.entity, link.status)
+            link = Link(link.row, link.key, evidence=["your decision"], overruled=proposal)
+            if entity:
+                found = known[entity][0]
+                link = link._replace(status="linked", entity=entity, label=found.label, kb=found.kb, confidence=1.0)
+            if proposal == proposal_text(link.entity, link.status):  # it must still read as a decision next time
+                link = link._replace(overruled="decided")
+        decided_links.append(link)
+    return decided_links

@@ -1,0 +1,130 @@
+"""Links: for each row an entity, a confidence, a status, the runners-up and the evidence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tablext_es.link.model import LinkStatus
+from tablext_es.result import Result
+from tablext_es.tables.output import NewCell, NewColumn, Output
+from tablext_es.tables.table import Table
+
+# The last holds the id and status as tablext proposed them, so that the user's edits can be told apart.
+OUTPUT_COLUMNS = ("entity_id", "entity_label", "entity_confidence", "entity_status", "entity_proposal")
+
+
+def proposal_text(entity: str | None, status: str) -> str:
+    return f"{status}: {entity}" if entity else status
+
+
+class RunnerUp(NamedTuple):
+    entity: str
+    label: str
+    kb: str
+    confidence: float
+    description: str
+
+
+class Link(NamedTuple):
+    row: int  # as a spreadsheet shows it
+    key: str
+    status: LinkStatus = "none"
+    entity: str | None = None
+    label: str | None = None
+    kb: str | None = None
+    confidence: float = 0.0  # that `entity` is right
+    description: str = ""
+    evidence: Sequence[str] = ()
+    runners_up: Sequence[RunnerUp] = ()
+    overruled: str | None = None  # tablext's own proposal, where the user decided
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "runners_up": [other._asdict() for other in self.runners_up]}
+
+
+class Property(NamedTuple):
+    column: int  # counted from 1
+    header: str
+    property: str
+    rows: int  # that agree with it
+
+
+@dataclass(frozen=True)
+class LinkedColumn:
+    column: int  # counted from 1
+    header: str
+    type: str | None
+    rows: list[Link] = field(repr=False)
+    properties: list[Property]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "column": self.column,
+            "header": self.header,
+            "type": self.type,
+            "properties": [found._asdict() for found in self.properties],
+            "rows": [link.to_dict() for link in self.rows],
+        }
+
+
+def _output_cells(link: Link) -> list[NewCell | None]:
+    proposal = NewCell(link.overruled or proposal_text(link.entity, link.status))
+    if link.entity is None:
+        return [None, None, None, NewCell(link.status), proposal]
+    doubtful = link.status == "review"
+    return [
+        NewCell(link.entity, None, doubtful),
+        NewCell(link.label or "", None, doubtful),
+        NewCell(f"{link.confidence:.2f}", round(link.confidence, 2)),
+        NewCell(link.status),
+        proposal,
+    ]
+
+
+@dataclass(frozen=True)
+class Links(Result):
+    table: Table = field(repr=False)
+    columns: list[LinkedColumn]  # the key column first
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Link]:
+        return self.columns[0].rows
+
+    @property
+    def type(self) -> str | None:
+        return self.columns[0].type
+
+    @property
+    def properties(self) -> list[Property]:
+        return self.columns[0].properties
+
+    def to_dict(self) -> dict[str, Any]:
+        others = [column.to_dict() for column in self.columns[1:]]
+        return {"table": self.table.id, **self.columns[0].to_dict(), "other_columns": others, "notes": self.notes}
+
+    def _evidence_rows(self) -> Iterator[Sequence[str | float]]:
+        yield ["Row", "Column", "Name", "Entity", "Label", "Used", "Confidence", "Knowledge base", "Evidence"]
+        for column in self.columns:
+            for link in column.rows:
+                start: list[str | float] = [link.row, column.header, link.key]
+                if link.entity:
+                    yield [
+                        *start,
+                        link.entity,
+                        link.label or "",
+                        "yes",
+                        link.confidence,
+                        link.kb or "",
+                        "; ".join(link.evidence),
+                    ]
+                for other in link.runners_up:
+                    yield [*start, other.entity, other.label, "no", other.confidence, other.kb]
+
+    def output(self) -> Output:
+        columns = []
+        for column in self.columns:
+            start = "" if column is self.columns[0] else f"{self.table.column_name(column.column - 1)} "
+            cells = zip(*map(_output_cells, column.rows), strict=True)
+            columns += [NewColumn(start + name, own) for name, own in zip(OUTPUT_COLUMNS, cells, strict=True)]
+        return Output(self.table, columns, self._evidence_rows())
