@@ -63,7 +63,12 @@ class Status:
 
 
 def _extend(options: ExtendOptions, store: Store, table: Table) -> Extension:
-    return store.read(lambda state: extend_table(Corpus(store.engine, state), table, options))
+    def extend(state: State) -> Extension:
+        uses_kb = options.use_kb and options.method == "auto" and state.knowledge_bases
+        entities = Entities(store.engine, knowledge_bases(state)) if uses_kb else None
+        return extend_table(Corpus(store.engine, state), entities, table, options)
+
+    return store.read(extend)
 
 
 def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:

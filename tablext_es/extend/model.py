@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.options import ExtendOptions
+from tablext_es.kb.lookup import Entities
+from tablext_es.link.model import Scored
 from tablext_es.tables.profile import ValueType
 from tablext_es.tables.sources import source_id
 from tablext_es.tables.table import Table
@@ -21,6 +23,7 @@ class Wanted(NamedTuple):
 
     name: str
     position: int | None = None
+    unit: str = ""  # where it is not part of the name
 
 
 class Rejection(NamedTuple):
@@ -39,7 +42,9 @@ class Job:
     key_columns: Sequence[int]
     options: ExtendOptions
     corpus: Corpus
+    entities: Entities | None = None
     wanted: Wanted | None = None
+    links: dict[int, Scored] = field(default_factory=dict)  # by row, once they are known
     notes: list[str] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 
 from tablext_es.corpus.reader import Corpus
+from tablext_es.extend.auto.method import AUTO
+from tablext_es.kb.lookup import Entities
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
@@ -17,15 +19,18 @@ _CLOSE_HEADERS = 6
 
 
 def _method(name: str) -> Method:
+    if name == "auto":
+        return AUTO
     from tablext_es.extend.thesis.methods import METHODS  # numpy is slow to import
 
-    return METHODS["thesis" if name == "auto" else name]
+    return METHODS[name]
 
 
 def _search(job: Job, method: Method) -> Found:
     found = method.search(job)
     if not found.matches:
-        job.corpus.require_tables()
+        if job.entities is None:
+            job.corpus.require_tables()
         job.notes.append(
             f"No table in the store is about the names in {job.table.column_name(job.key_columns[0])!r}. "
             "Check the key column (--key), or index more tables."
@@ -94,9 +99,9 @@ def _blank_columns(job: Job) -> list[Wanted]:
     return wanted
 
 
-def extend_table(corpus: Corpus, table: Table, options: ExtendOptions) -> Extension:
+def extend_table(corpus: Corpus, entities: Entities | None, table: Table, options: ExtendOptions) -> Extension:
     table.require_rows()
-    job, method = Job(table, table.key_columns(options.key), options, corpus), _method(options.method)
+    job, method = Job(table, table.key_columns(options.key), options, corpus, entities), _method(options.method)
     if options.fill or options.add:
         wanted = [*(_blank_columns(job) if options.fill else ()), *map(Wanted, dict.fromkeys(options.add))]
         answers = (_answer(replace(job, wanted=attribute), attribute, method) for attribute in wanted)

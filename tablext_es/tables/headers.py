@@ -41,6 +41,11 @@ def _singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
+def spaced(name: str) -> str:
+    """'populationTotal' as 'population total'."""
+    return " ".join(part[0].lower() + part[1:] for part in _CAMEL_HUMP.split(name)) if " " not in name != "" else name
+
+
 def _words(text: str) -> tuple[str, ...]:
     words = fold_clean(_CAMEL_HUMP.sub(" ", YEAR.sub(" ", text))).split()
     return tuple(dict.fromkeys(map(_singular, [word for word in words if word not in _FILLER] or words)))

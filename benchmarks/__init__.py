@@ -1,0 +1,1 @@
+"""Quality and speed, measured on a benchmark folder that is not part of the project."""

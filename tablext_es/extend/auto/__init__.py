@@ -1,0 +1,1 @@
+"""The default method: what a careful person would have put together by hand."""

@@ -1,0 +1,62 @@
+"""From a group to a column: one name, one unit, and for each cell a value with its evidence."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from tablext_es.extend.auto.presenting import style_for
+from tablext_es.extend.auto.voting import Ballot, Option
+from tablext_es.extend.columns import build_column
+from tablext_es.extend.model import Found, Group, Job
+from tablext_es.extend.result import Cell, Column, Evidence, Value
+from tablext_es.tables.headers import read_header, spaced
+from tablext_es.tables.text import clean
+from tablext_es.tables.units import header_measure
+
+WRITTEN_FROM = 0.45  # two sources that contradict each other give less, so the cell stays empty
+_MOST_ALTERNATIVES = 8
+
+
+def source_name(group: Group) -> str:
+    table = group.members[0].match.table
+    return clean(table.title)[:40] or re.split("[/!]", table.id)[-1].partition(".")[0]
+
+
+def _name(group: Group, unit: str) -> str:
+    """The header that most sources use; a telling one before 'Name' or 'Total'."""
+    votes = Counter[str]()
+    spellings: dict[str, str] = {}
+    for member in group.members:
+        header = header_measure(member.header).name if unit else clean(member.header)
+        header = spaced(header) if member.match.table.id.startswith("kb:") else header
+        meaning = read_header(header)
+        if header:
+            votes[spellings.setdefault(header.casefold(), header)] += (
+                len(member.claims) * (100 if meaning.years else 1) // (1 if meaning.years else 1)
+                if meaning.is_generic or len(header) < 3
+                else 10 * len(member.claims)
+            )
+    name = votes.most_common(1)[0][0] if votes else f"{source_name(group)} column {group.members[0].column + 1}"
+    if votes and read_header(name).is_generic:
+        name = f"{name} in {source_name(group)}"
+    return f"{name} ({unit})" if unit and unit != name else name
+
+
+def consolidate(job: Job, found: Found, group: Group) -> Column:
+    ballot = Ballot(job, group, len(found.names))
+    options = {subject: ballot.options(claims) for subject, claims in ballot.stated.items()}
+    style = style_for(job, found, group, [own[0].reading for own in options.values()])
+    is_date = group.members[0].type == "date"
+
+    def value(option: Option) -> Value:
+        text, parsed = style.write(option.reading, is_date)
+        evidence = [Evidence(position, claim.row, claim.reading.text) for position, claim in option.claims]
+        return Value(text, round(min(0.99, option.confidence), 2), evidence, parsed)
+
+    cells = {}
+    for subject, own in options.items():
+        written = sum(option.confidence >= WRITTEN_FROM for option in (own if group.kind == "set" else own[:1]))
+        values = list(map(value, own[: written + _MOST_ALTERNATIVES]))
+        cells[subject] = Cell(values[:written], values[written:])
+    column = build_column(found, group, cells, _name(group, style.unit), style.unit)
+    return replace(column, reason=column.reason + " Other tables give other values under this header." * (group.disputed > 0.5))

@@ -1,0 +1,189 @@
+"""Deciding which of the query's rows each source row is about. Qualifiers and other columns tell namesakes apart."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablext_es.corpus.reader import CorpusRow
+from tablext_es.extend.auto.aliases import is_alias_column
+from tablext_es.extend.auto.lexicon import Lexicon, Name, Sense, qualifier_words
+from tablext_es.extend.auto.readings import are_alike_words, context_token
+from tablext_es.extend.auto.sources import Listing
+from tablext_es.extend.model import Found, Job, JoinedRow, Match
+from tablext_es.tables.headers import header_similarity
+from tablext_es.tables.profile import spread
+from tablext_es.tables.text import name_key
+
+UNCLEAR = 0.4  # a row that may be about a namesake yields alternatives, not values
+_SAMPLE_SIZE = 40
+
+Claimed = dict[int, list[tuple[CorpusRow, Sense]]]  # for each name
+
+
+class Subject(NamedTuple):
+    number: int
+    context: dict[int, str]  # by the query's column
+    row: int
+
+
+def _by_qualifier(name: Name, cell: str) -> float:
+    theirs = qualifier_words(cell)
+    if theirs == name.qualifier:
+        return 1.0
+    if theirs and name.qualifier:
+        return 0.9 if theirs <= name.qualifier or name.qualifier <= theirs else 0.2
+    return 0.85
+
+
+def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
+    """For each name, the rows that match it best: its own spelling before a variant or an alias."""
+    claimed: Claimed = defaultdict(list)
+    column = listing.hit.column
+    for row in listing.rows:
+        cell = row.cells[column]
+        senses = lexicon.get(term := name_key(cell))
+        for sense in senses:
+            name = lexicon.names[sense.name]
+            if sense.beside and sense.beside not in map(name_key, row.cells):
+                continue
+            if term == name.key and (name.qualifier or "(" in cell or "[" in cell):
+                certainty = _by_qualifier(name, cell)
+                if certainty < 1 and sum(lexicon.names[s.name].key == term for s in senses) > 1:
+                    rivals = [lexicon.names[s.name].qualifier for s in senses]
+                    certainty = min(certainty, UNCLEAR) if len(set(filter(None, rivals))) > 1 else certainty
+                sense = sense._replace(certainty=certainty)
+            if sense.certainty >= UNCLEAR:
+                claimed[sense.name].append((row, sense))
+    for number, rows in claimed.items():
+        if len(rows) > 1 and not any(sense.rows for _, sense in rows):
+            best = max(sense.certainty for _, sense in rows)
+            claimed[number] = [pair for pair in rows if pair[1].certainty == best]
+    return claimed
+
+
+def _agree(own: str, theirs: str) -> bool:
+    return own == theirs or are_alike_words(own, theirs)
+
+
+def _context_pairs(job: Job, lexicon: Lexicon, listing: Listing, claimed: Claimed) -> dict[int, int]:
+    """For each of the query's other columns, the source's column that says the same."""
+    table, pairs = job.table, {}
+    for own, profile in enumerate(table.profiles):
+        is_key = own in job.key_columns
+        if own == job.key_columns[0] or (profile.type == "number" and not is_key):
+            continue
+        if job.wanted and job.wanted.position == own:
+            continue
+        known = [
+            (tokens, rows)
+            for number, rows in spread(list(claimed.items()), _SAMPLE_SIZE)
+            if (tokens := {context_token(table.rows[r][own]) for r in lexicon.names[number].rows[:50]} - {""})
+        ]
+        best = 0.0
+        for column, theirs in enumerate(listing.table.profiles if known else ()):
+            if column == listing.hit.column or (theirs.type != profile.type and not is_key):
+                continue
+            agreeing = sum(any(context_token(row.cells[column]) in tokens for row, _ in rows) for tokens, rows in known)
+            is_named = header_similarity(table.headers[own], listing.table.headers[column]) >= 0.75
+            if is_named:
+                is_context = agreeing >= 0.5 * len(known) or (is_key and agreeing > 0) or len(known) < 3
+            else:
+                is_context = agreeing >= max(2, (0.5 if is_key else 0.7) * len(known))
+            if is_context and (score := agreeing + 0.5 * is_named) > best:
+                best, pairs[own] = score, column
+    return pairs
+
+
+class Subjects:
+    """Rows with one name are one subject, unless a column that sources can be checked against tells them apart."""
+
+    def __init__(self, job: Job, lexicon: Lexicon, columns: Sequence[int], split_by: dict[int, str]) -> None:
+        self.of_row: list[int | None] = [None] * len(job.table.rows)
+        self.of_name: list[list[Subject]] = []
+        self.names: list[str] = []
+        for name in lexicon.names:
+            own: dict[tuple[str, ...], Subject] = {}
+            for row in name.rows:
+                tokens = [context_token(job.table.rows[row][i]) for i in columns]
+                if (identity := (*tokens, split_by.get(row, ""))) not in own:
+                    own[identity] = Subject(len(self.names), dict(zip(columns, tokens, strict=True)), row)
+                    self.names.append(name.folded)
+                self.of_row[row] = own[identity].number
+            self.of_name.append(list(own.values()))
+        # In a table of countries by year, a repeated name is one thing; Springfield in two states is two.
+        self.telling = set()
+        for column in columns:
+            values = [{subject.context[column] for subject in own} - {""} for own in self.of_name]
+            uses = Counter(value for own in values for value in own)
+            if 2 * sum(len(own) > 1 for own in values) <= len(values) or uses.total() < 2 * len(uses):
+                self.telling.add(column)
+        self.ambiguous = {
+            number
+            for number, own in enumerate(self.of_name)
+            if len(own) > 1 and any(len({s.context[column] for s in own} - {""}) > 1 for column in self.telling)
+        }
+
+    def note_namesakes(self, job: Job, claimed: Claimed, pairs: dict[int, int]) -> None:
+        """A source with Portland in two states shows that a source without states cannot be trusted on it."""
+        for own, theirs in pairs.items():
+            if own in self.telling and job.table.profiles[own].type == "text":
+                several = [n for n, rows in claimed.items() if len({name_key(row.cells[theirs]) for row, _ in rows}) > 1]
+                self.ambiguous.update(several if 2 * len(several) <= len(claimed) or own in job.key_columns else ())
+
+
+def _by_context(job: Job, subject: Subject, row: CorpusRow, pairs: dict[int, int]) -> float | None:
+    """None where the row has nothing to compare."""
+    verdicts = [
+        (own in job.key_columns, _agree(subject.context[own], token))
+        for own, theirs in pairs.items()
+        if subject.context[own] and (token := context_token(row.cells[theirs]))
+    ]
+    if (True, False) in verdicts:
+        return 0.0
+    agreeing = sum(agrees for _, agrees in verdicts)
+    return None if not verdicts else 1.0 if agreeing == len(verdicts) else 0.8 if 2 * agreeing > len(verdicts) else UNCLEAR
+
+
+def _joined_rows(job: Job, subjects: Subjects, claimed: Claimed, pairs: dict[int, int]) -> list[JoinedRow]:
+    joined = []
+    for number, rows in claimed.items():
+        unchecked = UNCLEAR if number in subjects.ambiguous else 1.0
+        by_token: dict[str, list[tuple[CorpusRow, Sense]]] = defaultdict(list)
+        first = next(iter(pairs), None)
+        for pair in rows if first is not None and len(rows) > _SAMPLE_SIZE else ():
+            by_token[context_token(pair[0].cells[pairs[first or 0]])].append(pair)  # spares comparing all with all
+        for subject in subjects.of_name[number]:
+            scored = []
+            for row, sense in by_token.get(subject.context[first or 0], ()) if by_token else rows:
+                if sense.rows is None or subject.row in sense.rows:
+                    context = _by_context(job, subject, row, pairs) if pairs else None
+                    if context is None:
+                        context = 1.0 if sense.rows or sense.beside else unchecked
+                    scored.append(JoinedRow(subject.number, row.number, row.cells, sense.certainty * context))
+            best = max((row.certainty for row in scored), default=0.0)
+            joined += [row for row in scored if row.certainty == best > 0.2]
+    return joined
+
+
+def _is_keyed(job: Job, lexicon: Lexicon, listing: Listing, pairs: dict[int, int]) -> bool:
+    hit, table = listing.hit, listing.table
+    if hit.is_key or table.key is None or table.key in pairs.values():
+        return True
+    is_unique = hit.distinct >= 0.9 * table.row_count
+    return is_unique and (lexicon.is_numeric or hit.column == 0 or is_alias_column(table, hit.column))
+
+
+def join(job: Job, lexicon: Lexicon, listings: Sequence[Listing], entity_of_row: dict[int, str]) -> Found:
+    claims = [claim_rows(lexicon, listing) for listing in listings]
+    pairs = [_context_pairs(job, lexicon, *both) for both in zip(listings, claims, strict=True)]
+    columns = sorted({*job.key_columns[1:], *(own for found in pairs for own in found)})
+    subjects = Subjects(job, lexicon, columns, entity_of_row)
+    for claimed, own_pairs in zip(claims, pairs, strict=True):
+        subjects.note_namesakes(job, claimed, own_pairs)
+    matches = []
+    for listing, claimed, own_pairs in zip(listings, claims, pairs, strict=True):
+        if rows := _joined_rows(job, subjects, claimed, own_pairs):
+            hit, is_keyed = listing.hit, _is_keyed(job, lexicon, listing, own_pairs)
+            context = frozenset(own_pairs.values())
+            matches.append(Match(listing.table, hit.column, hit.distinct, rows, listing.fit, is_keyed, context))
+    return Found(subjects.names, subjects.of_row, matches)

@@ -1,0 +1,77 @@
+"""The query's names, and every term under which a source may list one of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from tablext_es.extend.model import Job
+from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def qualifier_words(cell: str) -> frozenset[str]:
+    values = cell_values(cell)
+    return frozenset(fold_clean(split_qualifier(values[0])[1]).split()) if values else frozenset()
+
+
+class Name(NamedTuple):
+    folded: str
+    key: str
+    qualifier: frozenset[str]
+    rows: list[int]
+
+
+class Sense(NamedTuple):
+    """What a term stands for."""
+
+    name: int
+    certainty: float = 1.0
+    beside: str = ""  # a term that the source's row must hold too
+    rows: frozenset[int] | None = None  # of the query, where it stands for only some rows of that name
+
+
+class Lexicon:
+    def __init__(self, job: Job) -> None:
+        by_folded: dict[str, Name] = {}
+        for row, cell in enumerate(job.key_cells):
+            if folded := fold(cell):
+                if folded not in by_folded:
+                    by_folded[folded] = Name(folded, name_key(cell) or folded, qualifier_words(cell), [])
+                by_folded[folded].rows.append(row)
+        self.names = list(by_folded.values())
+        self.keys = {name.key for name in self.names}
+        self.is_numeric = 2 * sum(key.replace(" ", "").isdigit() for key in self.keys) > len(self.keys)
+        self.senses: dict[str, list[Sense]] = defaultdict(list)
+        for number, name in enumerate(self.names):
+            self.senses[name.key].append(Sense(number))
+        self._add_compounds(job)
+
+    @property
+    def field(self) -> str:
+        """Only text columns are indexed by name."""
+        return "values" if self.is_numeric else "names"
+
+    def _add_compounds(self, job: Job) -> None:
+        """'Portland, Maine' in one cell is also Portland and Maine in two."""
+        cells = job.key_cells
+        if len(job.key_columns) > 1:
+            whole: dict[tuple[str, int], set[int]] = defaultdict(set)
+            for number, name in enumerate(self.names):
+                for row in name.rows:
+                    whole[name_key(" ".join(job.table.rows[row][i] for i in job.key_columns)), number].add(row)
+            self.add((term, Sense(number, rows=frozenset(rows))) for (term, number), rows in whole.items())
+        parts = [(n, cells[name.rows[0]].split(", ")) for n, name in enumerate(self.names)]
+        if 2 * len(pairs := [(number, both) for number, both in parts if len(both) == 2]) > len(parts):
+            self.add((name_key(first), Sense(number, beside=name_key(second))) for number, (first, second) in pairs)
+
+    def add(self, senses: Iterable[tuple[str, Sense]]) -> set[str]:
+        """Returns the terms that are new."""
+        before = set(self.senses)
+        for term, sense in senses:
+            if term and all(sense.name != own.name or own.rows not in (None, sense.rows) for own in self.get(term)):
+                self.senses[term].append(sense)
+        return self.senses.keys() - before
+
+    def get(self, term: str) -> list[Sense]:
+        return self.senses.get(term, [])

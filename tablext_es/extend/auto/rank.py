@@ -1,0 +1,119 @@
+"""Ranking columns by how much they say and how well it is supported, and dropping those that a person would."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tablext_es.extend.auto import group as grouping
+from tablext_es.extend.auto.agreement import are_comparable, compare, own_column
+from tablext_es.extend.auto.choose import merged_claims
+from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejection
+from tablext_es.extend.result import Column
+from tablext_es.tables.headers import header_similarity, read_header
+
+_LEAST_COVERAGE = 0.2  # of the subjects that the best source covers
+_LISTINGS_KEPT = 3
+
+
+def _reject(job: Job, group: Group, reason: str) -> None:
+    job.rejected.extend(Rejection(member.header, member.match.table.id, reason) for member in group.members)
+
+
+def _whole(group: Group) -> Candidate:
+    return replace(group.members[0], claims=merged_claims(group.members))
+
+
+def _is_users(job: Job, whole: Candidate, group: Group, own: Sequence[Candidate]) -> bool:
+    for column in own:
+        similarity = max(header_similarity(column.header, member.header) for member in group.members)
+        agreement = compare(column, whole.claims, whole.unit) if are_comparable(column, whole) else None
+        if agreement and agreement.same >= (0.5 if similarity else 0.85) and (similarity or agreement.variety > 2):
+            return True
+    years = read_header(whole.header).years
+    return any(
+        header_similarity(header, whole.header) == 1 and read_header(header).years == years
+        for position, header in enumerate(job.table.headers)
+        if not read_header(header).is_generic and position != job.key_columns[0]
+    )
+
+
+def _objection(job: Job, group: Group, most_covered: int, own: Sequence[Candidate]) -> str | None:
+    if all(member.basis is Basis.UNPROVEN for member in group.members):
+        return "that table's rows are about something else, and no other source confirms it"
+    whole = _whole(group)
+    if len(whole.claims) < max(min(2, most_covered), _LEAST_COVERAGE * most_covered):
+        return f"it covers only {len(whole.claims):,} of the names"
+    if _is_users(job, whole, group, own):
+        return "your table has it"
+    if group.disputed > 0.6 and whole.type != "text":
+        return "other tables give other values under this header, so it depends on each table's own topic"
+    return None
+
+
+def group_and_sift(job: Job, found: Found, candidates: list[Candidate]) -> list[Group]:
+    """Drops what can be judged before the votes are counted."""
+    groups = grouping.group(job, found, candidates)
+    if job.wanted:
+        return groups
+    positions = (i for i in range(len(job.table.headers)) if i != job.key_columns[0])
+    own = [column for position in positions if (column := own_column(job, found, position))]
+    most_covered = max((len(candidate.claims) for candidate in candidates), default=0)
+    kept = []
+    for group in groups:
+        if reason := _objection(job, group, most_covered, own):
+            _reject(job, group, reason)
+        else:
+            kept.append(group)
+    return kept
+
+
+def _score(group: Group, column: Column) -> float:
+    cells = list({id(cell): cell for cell in column.cells if cell.values}.values())
+    if not cells:
+        return 0.0
+    confidence = sum(cell.values[0].confidence for cell in cells) / len(cells)
+    texts = [cell.values[0].text for cell in cells]
+    sources = len({member.match.table.content for member in group.members})
+    # Names and dates say more about a thing than one list's figures do, and codes say less than names.
+    if column.type == "text":
+        kind = 1.0 if 3.5 < sum(map(len, texts)) / len(texts) < 45 else 0.65
+    else:
+        kind = 0.85 if column.type == "date" else 0.65
+    is_named = any(len(read_header(m.header).phrase) > 2 and not read_header(m.header).is_generic for m in group.members)
+    return float(
+        column.coverage**0.7
+        * confidence
+        * kind
+        * (1 - 0.35 / math.sqrt(sources))
+        * (1 - 0.5 * group.disputed)
+        * (1.0 if is_named else 0.8)
+        * (0.5 if len(set(texts)) == 1 < len(texts) else 1.0)
+        * (0.8 if group.members[0].basis is Basis.LISTING else 1.0)
+    )
+
+
+def _repeats(column: Column, earlier: Column) -> str | None:
+    if column.name.casefold() == earlier.name.casefold():
+        return f"{earlier.name!r} is better supported, and has the same header with other values"
+    if column.type != earlier.type:
+        return None
+    pairs = [(a.values, b.values) for a, b in zip(column.cells[:300], earlier.cells, strict=False) if a.values and b.values]
+    same = sum(not {v.text.casefold() for v in a}.isdisjoint(v.text.casefold() for v in b) for a, b in pairs)
+    is_dated = read_header(column.name).years != read_header(earlier.name).years
+    shares_source = not {s.table for s in column.sources}.isdisjoint(s.table for s in earlier.sources)
+    if len(pairs) > 2 and same > 0.8 * len(pairs) and not is_dated and not shares_source:
+        return f"it repeats {earlier.name!r}"
+    return None
+
+
+def rank(job: Job, found: Found, groups: list[Group], columns: list[Column]) -> list[float]:
+    scores = list(map(_score, groups, columns))
+    kept: list[Column] = []
+    for position in sorted(range(len(columns)), key=lambda i: -scores[i]):
+        reason = next(filter(None, (_repeats(columns[position], earlier) for earlier in kept)), None)
+        if reason or not scores[position]:
+            _reject(job, groups[position], reason or "its sources contradict each other, or may be about namesakes")
+            scores[position] = -1.0
+        else:
+            kept.append(columns[position])
+    return scores

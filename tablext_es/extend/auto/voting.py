@@ -1,0 +1,107 @@
+"""Choosing among the values that sources give for one subject."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import prod
+from typing import NamedTuple
+
+from tablext_es.extend.auto.readings import closeness
+from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job, Reading
+
+_MOST_COMPARED = 8
+_TRUST = {
+    Basis.KEY: 0.88,
+    Basis.FACT: 0.9,
+    Basis.ONE_TO_ONE: 0.85,
+    Basis.DEPENDENCY: 0.85,
+    Basis.LISTING: 0.8,
+    Basis.UNPROVEN: 0.62,
+}
+
+
+def trust(member: Candidate) -> float:
+    """How often such a source is right, when nothing confirms or contradicts it."""
+    if member.basis is Basis.UNPROVEN and member.type == "number":
+        return 0.4  # beside a capital, "Population" is the country's
+    return _TRUST[member.basis] * (0.6 + 0.4 * member.match.fit)
+
+
+class Option(NamedTuple):
+    """One value of a cell, with the claims that state it: the most trusted first."""
+
+    confidence: float
+    claims: list[tuple[int, Claim]]  # each with its source's position in the group
+
+    @property
+    def reading(self) -> Reading:
+        return self.claims[0][1].reading
+
+
+class Ballot:
+    def __init__(self, job: Job, group: Group, subject_count: int) -> None:
+        self._members, self._is_set = group.members, group.kind == "set"
+        self._contents = [member.match.table.content for member in group.members]
+        self._trusts = [trust(member) for member in group.members]
+        self._is_preferred = [member.match.table.id in job.options.preferred for member in group.members]
+        # A source that lists just these subjects is likelier to mean the same season or edition as the query.
+        self._weights = [
+            own * m.weight * (0.15 + len(m.claims) / (subject_count + max(0, m.match.distinct - len(m.claims)) / 4)) ** (job.wanted is not None)
+            for m, own in zip(group.members, self._trusts, strict=True)
+        ]
+        self.stated: dict[int, list[tuple[int, Claim]]] = defaultdict(list)
+        for position, member in enumerate(group.members):
+            for subject, claims in member.claims.items():
+                self.stated[subject] += [(position, claim) for claim in claims]
+        if len(set(self._contents)) > 2 and not self._is_set:
+            self._weigh_by_record()
+
+    def _weigh_by_record(self) -> None:
+        """A source that mostly agrees with the others counts for more where they differ."""
+        agreeing, checked = [0.0] * len(self._members), [0] * len(self._members)
+        for claims in list(self.stated.values())[:200]:
+            if len({self._contents[position] for position, _ in claims}) > 2:
+                winner = self.options(claims)[0].reading
+                for position, claim in claims:
+                    agreeing[position] += closeness(claim.reading, winner)
+                    checked[position] += 1
+        for position, (right, count) in enumerate(zip(agreeing, checked, strict=True)):
+            record = (right + 4) / (count + 4)
+            self._weights[position] *= record**2
+            self._trusts[position] *= 0.5 + 0.5 * record
+
+    def _by_source(self, claims: Sequence[tuple[int, Claim]], amounts: Sequence[float]) -> dict[str, float]:
+        """Copies of a table, and rows of one table, count once."""
+        best: dict[str, float] = {}
+        for position, claim in claims:
+            content = self._contents[position]
+            best[content] = max(best.get(content, 0.0), amounts[position] * claim.certainty)
+        return best
+
+    def options(self, claims: list[tuple[int, Claim]]) -> list[Option]:
+        """The best first."""
+        if len(claims) == 1:
+            return [Option(self._trusts[claims[0][0]] * claims[0][1].certainty, claims)]
+        by_token: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
+        for pair in sorted(claims, key=lambda pair: (not self._is_preferred[pair[0]], -self._weights[pair[0]] * pair[1].certainty)):
+            by_token[pair[1].reading.token].append(pair)
+        stated = list(by_token.values())
+        trusts = [self._by_source(own, self._trusts) for own in stated]
+        if self._is_set or len(stated) == 1:
+            options = [Option(1 - prod(1 - t for t in own.values()), pairs) for own, pairs in zip(trusts, stated, strict=True)]
+            return sorted(options, key=lambda option: -option.confidence)
+        has_preferred = self._is_preferred[stated[0][0][0]] and stated[0][0][1].certainty > 0.5
+        votes = [
+            sum(self._by_source(own, self._weights).values()) * (1000 if has_preferred and self._is_preferred[own[0][0]] else 1)
+            for own in stated
+        ]
+        leading = sorted(range(len(stated)), key=lambda i: -votes[i])[:_MOST_COMPARED]
+        options = []
+        for i, own in enumerate(stated):
+            support, doubt = votes[i], prod(1 - t for t in trusts[i].values())
+            for j in leading if i in leading else ():
+                # Values that one source lists separately are different, however alike.
+                if j != i and trusts[i].keys().isdisjoint(trusts[j]) and (near := closeness(own[0][1].reading, stated[j][0][1].reading)):
+                    support += 0.99 * near * votes[j]
+                    doubt *= prod(1 - near * t / 2 for t in trusts[j].values())
+            options.append(Option((1 - doubt) * support / sum(votes), own))
+        return sorted(options, key=lambda option: -round(option.confidence, 9))
