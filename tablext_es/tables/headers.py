@@ -18,6 +18,7 @@ _DERIVED = frozenset({
     "density", "growth", "change", "rank", "per", "capita", "rate", "ratio", "percent", "percentage", "share",
     "former", "previou", "old", "max", "min", "average", "male", "female", "code", "id", "index", "difference",
 })  # fmt: skip
+_MODIFIERS = frozenset({"first", "last", "full", "short", "new", "other", "local", "original", "home"})
 _GENERIC = frozenset({"", "name", "title", "value", "total", "item", "label", "data", "info", "other", "column"})
 
 
@@ -41,6 +42,11 @@ def _singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
+def _stem(word: str) -> str:
+    """'Manager' and 'managed', but not 'employer' and 'employee'."""
+    return word[:-2] if len(word) > 5 and word.endswith(("ed", "er", "or")) else word
+
+
 def spaced(name: str) -> str:
     """'populationTotal' as 'population total'."""
     return " ".join(part[0].lower() + part[1:] for part in _CAMEL_HUMP.split(name)) if " " not in name != "" else name
@@ -57,6 +63,13 @@ def read_header(header: str) -> Header:
     words = _words(name)
     outside = frozenset(_words(split_qualifier(name)[0])) | _DERIVED.intersection(words)
     return Header(words, outside - _WEAK or outside, frozenset(YEAR.findall(header)))
+
+
+def is_telling(header: str) -> bool:
+    """Whether a reader can tell what stands under it: not 'Name', 'B2' or a blank."""
+    meaning = read_header(header)
+    is_cryptic = len(meaning.phrase) < 3 and meaning.phrase.isascii() and not (meaning.phrase.isalpha() and meaning.phrase[1:])
+    return bool(meaning.years) or not (meaning.is_generic or is_cryptic)
 
 
 def is_attribute_name(text: str) -> bool:
@@ -96,8 +109,10 @@ def header_similarity(first: str, second: str) -> float:
         return 0.9
     if closeness := related(one.core, other.core):
         return closeness
+    if len(one.core) == len(other.core) and {*map(_stem, one.core)} == {*map(_stem, other.core)}:
+        return 0.75
     short, long = sorted((one.core, other.core), key=len)
-    if not short or (long - short) & _DERIVED:
+    if short <= _MODIFIERS or (long - short) & _DERIVED:
         return 0.0
     if short < long:
         return 0.6 if len(long) - len(short) == 1 else 0.45

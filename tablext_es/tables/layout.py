@@ -57,6 +57,7 @@ def _label_votes(row: Row, body: Sequence[Row]) -> int:
     for column, (cell, below) in enumerate(zip(row, _body_types(body), strict=False)):
         kind = value_type(cell)
         if kind is None or below is None:
+            votes += kind == "text" and len(body) > 2 and not any(other[column] for other in body)  # a column to fill
             continue
         if below == "text":
             # A label does not come back as a value, except where the whole header is repeated.

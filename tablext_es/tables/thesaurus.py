@@ -5,7 +5,7 @@ from collections import defaultdict
 # Words are singular, and a phrase's word order does not matter.
 _SYNONYMS = """
 altitude, elevation, height, elev, alt, height above sea level
-population, pop, inhabitant, resident
+population, pop, inhabitant, resident, census
 area, surface, surface area
 weight, mass, wt
 width, breadth
@@ -19,7 +19,8 @@ employee, staff, headcount, workforce
 capacity, seat, seating
 latitude, lat
 longitude, lon, lng, long
-country, nation
+country, nation, country origin
+network, channel, broadcaster
 nationality, citizenship, nat
 city, town, municipality
 state, province
@@ -40,7 +41,7 @@ founded, established, formed, foundation, founding, founding year, inception, ye
 born, birth date, dob, birthday
 died, death date
 birthplace, birth place
-release date, released, release, premiere, publication date, published, first released
+release date, released, release, year released, release year, premiere, publication date, published, first released
 author, writer, written
 director, directed
 producer, produced
@@ -59,9 +60,12 @@ language, language spoken
 # Not the same, but the second is what people mean by the first when nothing closer exists.
 _NEAR = """
 release date, year, date
+release, year
+released, year
 founded, year
 genre, category, type
 country, nationality
+country, origin
 code, abbreviation, symbol, iso
 location, city
 location, place

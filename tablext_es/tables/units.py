@@ -72,6 +72,7 @@ _SPELLINGS = {
     Unit("₹", "rupees", 1): "₹|inr",
 }
 UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split("|")}
+IMPERIAL = frozenset({"ft", "in", "mi", "sq mi", "sq ft", "acres", "/sq mi", "cu mi", "lb", "mph"})
 CURRENCIES = frozenset({"dollars", "euros", "pounds", "yen", "rupees"})
 
 SCALE_NAMES = {1e3: "thousands", 1e6: "millions", 1e9: "billions", 1e12: "trillions"}
@@ -123,6 +124,8 @@ def header_measure(header: str) -> HeaderMeasure:
         rest = name[: found.start()] + name[found.end() :]
         if rest.strip() or len(found[0]) > 1 or not found[0].isalpha():  # a lone "G" or "M" is an abbreviation
             unit, name = units.get(re.sub(r"[ .()]", "", found[0].lower())), rest
+    if unit and unit.dimension == "area" and re.search(r"density|\bper\b|/", name, re.IGNORECASE):
+        unit = UNITS.get(f"/{unit.symbol}")
     if name != header:
         name = " ".join(_LEFTOVER.sub("", name).replace("_", " ").split()).strip(" ,").replace(" )", ")")
     return HeaderMeasure(name or header, unit, scale)

@@ -1,5 +1,6 @@
 """Finding the attribute that was asked for: by its name, and by the cells that the user already has."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -11,24 +12,44 @@ from tablext_es.tables.text import fold
 from tablext_es.tables.units import header_measure
 
 _LEAST_LIKENESS = 0.4
+_FORM_WORDS = frozenset({"date", "year"})
 
 
 def merged_claims(members: list[Candidate]) -> Mapping[int, list[Claim]]:
     return {subject: own for member in reversed(members) for subject, own in member.claims.items()}
 
 
-def _header_likeness(name: str, header: str) -> float:
-    likeness = 1.0 if fold(name) == fold(header) != "" else header_similarity(name, header)
-    wanted, stated = read_header(name).years, read_header(header).years
-    return 0.0 if wanted and not stated else 0.9 * likeness if stated and not wanted else likeness
+def _without_subject(header: str, subject: str) -> str:
+    """In a table of countries, 'Country code' is the code."""
+    words = read_header(header).words
+    rest = [word for word in words if word not in read_header(subject).words]
+    return " ".join([*rest, *read_header(header).years]) if 0 < len(rest) < len(words) else header
 
 
-def _likeness(name: str, group: Group, examples: Candidate | None) -> float:
+def _header_likeness(job: Job, member: Candidate) -> float:
+    name, header = job.wanted.name if job.wanted else "", member.header
+    if fold(name) == fold(header) != "":
+        return 1.0
+    wanted, stated = read_header(name), read_header(header)
+    if wanted.years and not stated.years:
+        return 0.0
+    short_name = _without_subject(name, job.key_header)
+    short_header = _without_subject(_without_subject(header, job.key_header), member.match.table.headers[member.match.column])
+    likeness = max(header_similarity(name, header), 0.95 * header_similarity(short_name, short_header))
+    if likeness < 0.7 and stated.core < read_header(short_name).core - _FORM_WORDS:
+        return 0.0  # "Affiliation" is not "Religious affiliation"
+    return 0.9 * likeness if stated.years and not wanted.years else likeness
+
+
+def _likeness(job: Job, name: str, group: Group, examples: Candidate | None) -> float:
     """How surely a group is the attribute. The user's own cells count for more than any header."""
     leader, unit = group.members[0], header_measure(name).unit
     if unit and leader.unit and unit.dimension != leader.unit.dimension:
         return 0.0
-    by_header = max(_header_likeness(name, member.header) for member in group.members)
+    by_headers = [_header_likeness(job, member) for member in group.members]
+    by_header = max(by_headers)
+    if by_header < 0.7:  # one loose header among many does not rename a group
+        by_header *= math.sqrt(sum(map(bool, by_headers)) / len(by_headers))
     if examples is None:
         return by_header
     if not are_comparable(examples, leader):
@@ -41,9 +62,9 @@ def _likeness(name: str, group: Group, examples: Candidate | None) -> float:
     return by_header * (0.3 + 0.7 * alike)
 
 
-def _weighted(group: Group, likeness: float, name: str) -> list[Candidate]:
+def _weighted(job: Job, group: Group, likeness: float) -> list[Candidate]:
     return [
-        replace(m, weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(name, m.header) >= 0.9 else 0.7))
+        replace(m, weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(job, m) >= 0.9 else 0.7))
         for m in group.members
     ]
 
@@ -53,7 +74,7 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
     assert job.wanted
     name, position = job.wanted.name, job.wanted.position
     examples = None if position is None else own_column(job, found, position)
-    rated = [(likeness, group) for group in groups if (likeness := _likeness(name, group, examples)) >= _LEAST_LIKENESS]
+    rated = [(likeness, group) for group in groups if (likeness := _likeness(job, name, group, examples)) >= _LEAST_LIKENESS]
 
     def strength(likeness: float, group: Group) -> float:
         by_subject: dict[int, float] = {}
@@ -66,7 +87,7 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         return None
     (best_likeness, best), *others = sorted(rated, key=lambda pair: -strength(*pair))
     leader, claims = best.members[0], merged_claims(best.members)
-    members = _weighted(best, best_likeness, name)
+    members = _weighted(job, best, best_likeness)
     years = {read_header(member.header).years for member in best.members}
     for likeness, group in others:
         first = group.members[0]
@@ -79,5 +100,5 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
             job.rejected.append(Rejection(first.header, first.match.table.id, "it does not agree with the best sources"))
             continue
         ratio = agreement.ratio if agreement.alike >= 0.5 else 1.0
-        members += [converted(m, ratio, leader.unit) for m in _weighted(group, 0.8 * likeness / max(1, best_likeness), name)]
+        members += [converted(m, ratio, leader.unit) for m in _weighted(job, group, 0.8 * likeness / max(1, best_likeness))]
     return Group(members, "single" if position is not None else best.kind, best.disputed)

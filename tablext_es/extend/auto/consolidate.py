@@ -7,9 +7,9 @@ from dataclasses import replace
 from tablext_es.extend.auto.presenting import style_for
 from tablext_es.extend.auto.voting import Ballot, Option
 from tablext_es.extend.columns import build_column
-from tablext_es.extend.model import Found, Group, Job
+from tablext_es.extend.model import Basis, Found, Group, Job
 from tablext_es.extend.result import Cell, Column, Evidence, Value
-from tablext_es.tables.headers import read_header, spaced
+from tablext_es.tables.headers import is_telling, spaced
 from tablext_es.tables.text import clean
 from tablext_es.tables.units import header_measure
 
@@ -17,9 +17,11 @@ WRITTEN_FROM = 0.45  # two sources that contradict each other give less, so the 
 _MOST_ALTERNATIVES = 8
 
 
-def source_name(group: Group) -> str:
+def _source_name(group: Group) -> str:
+    """Its title or file name, if that says anything."""
     table = group.members[0].match.table
-    return clean(table.title)[:40] or re.split("[/!]", table.id)[-1].partition(".")[0]
+    name = clean(table.title)[:40] or re.split("[/!]", table.id)[-1].partition(".")[0]
+    return name if 2 * sum(map(str.isalpha, name)) > len(name) else ""
 
 
 def _name(group: Group, unit: str) -> str:
@@ -27,19 +29,14 @@ def _name(group: Group, unit: str) -> str:
     votes = Counter[str]()
     spellings: dict[str, str] = {}
     for member in group.members:
-        header = header_measure(member.header).name if unit else clean(member.header)
-        header = spaced(header) if member.match.table.id.startswith("kb:") else header
-        meaning = read_header(header)
-        if header:
-            votes[spellings.setdefault(header.casefold(), header)] += (
-                len(member.claims) * (100 if meaning.years else 1) // (1 if meaning.years else 1)
-                if meaning.is_generic or len(header) < 3
-                else 10 * len(member.claims)
-            )
-    name = votes.most_common(1)[0][0] if votes else f"{source_name(group)} column {group.members[0].column + 1}"
-    if votes and read_header(name).is_generic:
-        name = f"{name} in {source_name(group)}"
-    return f"{name} ({unit})" if unit and unit != name else name
+        header, measure = clean(member.header), header_measure(member.header)
+        if unit and not (unit == "%" and "%" in header):
+            header = f"{measure.name} ({unit})" if header and measure.name != unit else ""
+        if header := spaced(header) if member.basis is Basis.FACT else header:
+            votes[spellings.setdefault(header.casefold(), header)] += len(member.claims) * (100 if is_telling(member.header) else 1)
+    name = votes.most_common(1)[0][0] if votes else f"column {group.members[0].column + 1}" + f" ({unit})" * bool(unit)
+    is_vague = not any(is_telling(member.header) for member in group.members)
+    return f"{name} in {source}" if is_vague and (source := _source_name(group)) else name
 
 
 def consolidate(job: Job, found: Found, group: Group) -> Column:
@@ -49,7 +46,7 @@ def consolidate(job: Job, found: Found, group: Group) -> Column:
     is_date = group.members[0].type == "date"
 
     def value(option: Option) -> Value:
-        text, parsed = style.write(option.reading, is_date)
+        text, parsed = style.write(option.best_reading(style.factor), is_date)
         evidence = [Evidence(position, claim.row, claim.reading.text) for position, claim in option.claims]
         return Value(text, round(min(0.99, option.confidence), 2), evidence, parsed)
 

@@ -43,11 +43,20 @@ def _stand_side_by_side(candidate: Candidate, cluster: _Cluster) -> bool:
     return has_other(candidate, cluster.headers) or any(has_other(m, [candidate.header]) for m in cluster.members[:8])
 
 
+def _list_the_same_kind(candidate: Candidate, cluster: _Cluster) -> bool:
+    """Two lists of films make one column, whatever their headers and however few films they share."""
+    names = set(candidate.match.table.key_names)
+    others = (member.match.table.key_names for member in cluster.members[:8])
+    return any(len(names.intersection(own)) >= max(2, 0.05 * min(len(names), len(own))) for own in others)
+
+
 def _belongs(job: Job, candidate: Candidate, cluster: _Cluster, agreement: Agreement, similarity: float) -> bool:
     shared, alike, same, variety, ratio = agreement
     is_number = candidate.type == "number"
     if candidate.match.table.id in cluster.tables:  # only as the same amounts in another unit
         return is_number and same >= 0.9 and variety >= min(3, shared) > 0 and (candidate.unit != cluster.leader.unit or ratio != 1)
+    if candidate.basis is cluster.leader.basis is Basis.LISTING and _list_the_same_kind(candidate, cluster):
+        return True
     if candidate.basis is Basis.UNPROVEN and not job.wanted:
         return same >= 0.8 and variety >= 3
     if similarity >= 0.75:
@@ -69,6 +78,7 @@ class _Clusters:
     def __init__(self, job: Job) -> None:
         self._job = job
         self.all: list[_Cluster] = []
+        self._listings: list[_Cluster] = []
         self._by_value: dict[tuple[int, str], list[_Cluster]] = defaultdict(list)
         self._by_word: dict[str, list[_Cluster]] = defaultdict(list)
 
@@ -78,7 +88,8 @@ class _Clusters:
         hits = Counter(chain.from_iterable(self._by_value.get(probe, ()) for probe in probes))
         by_value = [cluster for cluster, count in hits.most_common(_MOST_RIVALS // 2) if count > 1 + len(probes) // 8]
         by_word = {c for word in words_to_find(candidate.header) for c in self._by_word.get(word, ())[:_MOST_RIVALS]}
-        return iter(sorted(by_word.union(by_value), key=lambda cluster: cluster.number))
+        listings = self._listings[:_MOST_RIVALS] if candidate.basis is Basis.LISTING else []
+        return iter(sorted(by_word.union(by_value, listings), key=lambda cluster: cluster.number))
 
     def _best(self, candidate: Candidate) -> tuple[_Cluster, float] | None:
         best, best_score, years = None, -1.0, read_header(candidate.header).years
@@ -105,6 +116,7 @@ class _Clusters:
         else:
             cluster = _Cluster(len(self.all), candidate)
             self.all.append(cluster)
+            self._listings += [cluster] * (candidate.basis is Basis.LISTING)
         cluster.members.append(candidate)
         cluster.tables.add(candidate.match.table.id)
         cluster.years = cluster.years or read_header(candidate.header).years

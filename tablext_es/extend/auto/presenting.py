@@ -12,7 +12,7 @@ from tablext_es.extend.auto.choose import merged_claims
 from tablext_es.extend.model import Candidate, Found, Group, Job, Reading
 from tablext_es.tables.headers import read_header
 from tablext_es.tables.numbers import format_number, parse_quantity
-from tablext_es.tables.units import SCALE_NAMES, Unit, header_measure
+from tablext_es.tables.units import IMPERIAL, SCALE_NAMES, Unit, header_measure
 
 _AROUND_DIGITS = re.compile(r"([^\d\-−]*)[-−]?\d(?:[\d.,' ]*\d)?(\D*)")
 _GROUPED = re.compile(r"\d([,.' ])\d{3}(?!\d)")
@@ -49,7 +49,7 @@ class Style(NamedTuple):
             number = float(format_number(reading.amount / self.factor, reading.step / self.factor))
             return self._number(reading, reading.amount / self.factor), number
         if is_date and re.fullmatch(r"\d{4}(-\d\d){0,2}", reading.token):
-            if self.date_form == _DATE_FORMS[0] and not re.search(r"\d\d[-/.]\d\d$", reading.text[:0]):
+            if self.date_form == _DATE_FORMS[0]:
                 return reading.token[:4], reading.token[:4]
             if self.date_form and len(reading.token) == 10:
                 return self.date_form.format(datetime.date.fromisoformat(reading.token)), reading.token
@@ -74,7 +74,7 @@ def _number_style(group: Group, chosen: Sequence[Reading], asked: str) -> Style:
         usage[member.unit, member.scale, reading.factor / in_cell / ((reading.unit and member.unit and reading.unit.factor / member.unit.factor) or 1)] += len(member.claims)
     # A scale that its source leaves unsaid cannot be named, so the largest figures are shown.
     named = [key for key in usage if abs(key[2] / (key[1] * (key[0].factor if key[0] else 1)) - 1) < 1e-6]
-    unit, scale, factor = max(named or usage, key=usage.__getitem__)
+    unit, scale, factor = max(named or usage, key=lambda key: (not key[0] or key[0].symbol not in IMPERIAL, usage[key]))
     if not unit and scale == 1:
         factor = min(key[2] for key in usage) if max(k[2] for k in usage) > 999 * min(k[2] for k in usage) else max(usage, key=usage.__getitem__)[2]
     in_cells = [parse_quantity(reading.text) for reading in chosen]

@@ -9,10 +9,11 @@ from tablext_es.extend.auto.agreement import are_comparable, compare, own_column
 from tablext_es.extend.auto.choose import merged_claims
 from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejection
 from tablext_es.extend.result import Column
-from tablext_es.tables.headers import header_similarity, read_header
+from tablext_es.tables.headers import header_similarity, is_telling, read_header
 
 _LEAST_COVERAGE = 0.2  # of the subjects that the best source covers
-_LISTINGS_KEPT = 3
+_LEAST_LISTING_COVERAGE = 0.05  # few countries have a laureate, and the column is still complete
+_PLENTY = 10
 
 
 def _reject(job: Job, group: Group, reason: str) -> None:
@@ -41,7 +42,8 @@ def _objection(job: Job, group: Group, most_covered: int, own: Sequence[Candidat
     if all(member.basis is Basis.UNPROVEN for member in group.members):
         return "that table's rows are about something else, and no other source confirms it"
     whole = _whole(group)
-    if len(whole.claims) < max(min(2, most_covered), _LEAST_COVERAGE * most_covered):
+    least = _LEAST_LISTING_COVERAGE if whole.basis is Basis.LISTING else _LEAST_COVERAGE
+    if len(whole.claims) < max(min(2, most_covered), least * most_covered):
         return f"it covers only {len(whole.claims):,} of the names"
     if _is_users(job, whole, group, own):
         return "your table has it"
@@ -67,6 +69,10 @@ def group_and_sift(job: Job, found: Found, candidates: list[Candidate]) -> list[
     return kept
 
 
+def _is_named(group: Group) -> bool:
+    return any(is_telling(member.header) for member in group.members)
+
+
 def _score(group: Group, column: Column) -> float:
     cells = list({id(cell): cell for cell in column.cells if cell.values}.values())
     if not cells:
@@ -78,22 +84,21 @@ def _score(group: Group, column: Column) -> float:
     if column.type == "text":
         kind = 1.0 if 3.5 < sum(map(len, texts)) / len(texts) < 45 else 0.65
     else:
-        kind = 0.85 if column.type == "date" else 0.65
-    is_named = any(len(read_header(m.header).phrase) > 2 and not read_header(m.header).is_generic for m in group.members)
+        kind = 0.85 if column.type == "date" else 0.75
     return float(
-        column.coverage**0.7
-        * confidence
+        column.coverage**0.6
+        * confidence**0.5
         * kind
-        * (1 - 0.35 / math.sqrt(sources))
+        * (1 - 0.55 / math.sqrt(sources))
         * (1 - 0.5 * group.disputed)
-        * (1.0 if is_named else 0.8)
+        * (1.0 if _is_named(group) else 0.8)
         * (0.5 if len(set(texts)) == 1 < len(texts) else 1.0)
         * (0.8 if group.members[0].basis is Basis.LISTING else 1.0)
     )
 
 
 def _repeats(column: Column, earlier: Column) -> str | None:
-    if column.name.casefold() == earlier.name.casefold():
+    if column.name.casefold() == earlier.name.casefold() and is_telling(column.sources[0].header):
         return f"{earlier.name!r} is better supported, and has the same header with other values"
     if column.type != earlier.type:
         return None
@@ -111,6 +116,8 @@ def rank(job: Job, found: Found, groups: list[Group], columns: list[Column]) -> 
     kept: list[Column] = []
     for position in sorted(range(len(columns)), key=lambda i: -scores[i]):
         reason = next(filter(None, (_repeats(columns[position], earlier) for earlier in kept)), None)
+        if len(kept) >= _PLENTY and not _is_named(groups[position]) and columns[position].kind != "set":
+            reason = "its header does not say what it is"
         if reason or not scores[position]:
             _reject(job, groups[position], reason or "its sources contradict each other, or may be about namesakes")
             scores[position] = -1.0

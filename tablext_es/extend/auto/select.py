@@ -73,6 +73,14 @@ def _objection(match: Match, column: int) -> str | None:
     is_text = match.table.profiles[column].type == "text"
     if is_text and 2 * sum(name_key(cells[column]) == name_key(cells[match.column]) for cells in sample) > len(sample):
         return "it repeats the names"
+    if is_text and len(names := {name_key(cells[match.column]) for cells in sample}) > 3:
+        rests = Counter(
+            frozenset(words - own)
+            for cells in sample
+            if (own := set(name_key(cells[match.column]).split())) < (words := set(name_key(cells[column]).split()))
+        )
+        if rests and max(rests.values()) > 0.7 * len(names) and len(rests.most_common(1)[0][0]) > 1:
+            return "it repeats the names"  # as in "Search for Albania"
     return None
 
 

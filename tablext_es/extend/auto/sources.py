@@ -67,7 +67,9 @@ class Kinship:
         best = [listing for listing in best if _overlap_evidence(listing.hit, self._size) >= 0.65]
         self.anchors = [listing.table for listing in best if listing.hit.is_key][:_MOST_ANCHORS]
         self._names = set[str]().union(*(table.key_names for table in self.anchors))
-        self._header = job.key_header
+        self._header, self._wanted = job.key_header, job.wanted
+        # Countries are all in one list, so a table outside it is suspect. Films are scattered over many.
+        self._scattered = 1 - min(1.0, 1.5 * best[0].hit.shared / self._size) if best else 1.0
         if read_header(job.key_header).is_generic and best and best[0].hit.shared > 1:
             headers = Counter(b.hit.header for b in best[:_MOST_ANCHORS] if not read_header(b.hit.header).is_generic)
             self._header = headers.most_common(1)[0][0] if headers else job.key_header
@@ -96,7 +98,9 @@ class Kinship:
         is_telling = any(len(term) > 11 or " " in term for term in terms)
         by_header = same_header * (0.3 if read_header(hit.header).is_generic else 0.75)
         kin = min(0.9, self._kin_share(listing) / 0.4)
-        fit = 1 - (1 - overlap) * (1 - kin) * (1 - by_header) * (1 - 0.6 * is_telling)
+        has_wanted = self._wanted and any(header_similarity(self._wanted.name, h) >= 0.75 for h in listing.table.headers)
+        doubt = (1 - overlap) * (1 - kin) * (1 - by_header) * (1 - 0.6 * is_telling)
+        fit = 1 - doubt * (1 - 0.6 * self._scattered * bool(has_wanted))
         return fit * 0.6 if not same_header and kin < 0.5 and self._is_other_kind(hit.header) else fit
 
 

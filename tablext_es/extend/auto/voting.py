@@ -1,6 +1,6 @@
 """Choosing among the values that sources give for one subject."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
@@ -35,6 +35,32 @@ class Option(NamedTuple):
     @property
     def reading(self) -> Reading:
         return self.claims[0][1].reading
+
+    def best_reading(self, factor: float) -> Reading:
+        """The commonest spelling; of amounts, the most precise one that needs no conversion."""
+        readings = [claim.reading for _, claim in self.claims]
+        if len(readings) == 1:
+            return readings[0]
+        if readings[0].amount is not None:
+            return min(readings, key=lambda reading: (abs(reading.factor / factor - 1) > 1e-6, reading.step))
+        return Counter(readings).most_common(1)[0][0]
+
+
+def _merge_equal(stated: list[list[tuple[int, Claim]]]) -> list[list[tuple[int, Claim]]]:
+    """One amount in two units, or rounded twice, is one value."""
+    if stated[0][0][1].reading.amount is None:
+        return stated
+    merged: list[list[tuple[int, Claim]]] = []
+    for own in stated:
+        reading = own[0][1].reading
+        for other in merged[:_MOST_COMPARED]:
+            first = other[0][1].reading
+            if closeness(reading, first) >= (1 if reading.factor == first.factor else 0.95):
+                other += own
+                break
+        else:
+            merged.append(own)
+    return merged
 
 
 class Ballot:
@@ -84,7 +110,7 @@ class Ballot:
         by_token: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
         for pair in sorted(claims, key=lambda pair: (not self._is_preferred[pair[0]], -self._weights[pair[0]] * pair[1].certainty)):
             by_token[pair[1].reading.token].append(pair)
-        stated = list(by_token.values())
+        stated = _merge_equal(list(by_token.values()))
         trusts = [self._by_source(own, self._trusts) for own in stated]
         if self._is_set or len(stated) == 1:
             options = [Option(1 - prod(1 - t for t in own.values()), pairs) for own, pairs in zip(trusts, stated, strict=True)]
@@ -100,7 +126,8 @@ class Ballot:
             support, doubt = votes[i], prod(1 - t for t in trusts[i].values())
             for j in leading if i in leading else ():
                 # Values that one source lists separately are different, however alike.
-                if j != i and trusts[i].keys().isdisjoint(trusts[j]) and (near := closeness(own[0][1].reading, stated[j][0][1].reading)):
+                is_apart = j == i or not {p for p, _ in own}.isdisjoint(p for p, _ in stated[j])
+                if not is_apart and (near := closeness(own[0][1].reading, stated[j][0][1].reading)):
                     support += 0.99 * near * votes[j]
                     doubt *= prod(1 - near * t / 2 for t in trusts[j].values())
             options.append(Option((1 - doubt) * support / sum(votes), own))
