@@ -73,6 +73,13 @@ def collect(store, weights, batch):
     return examples
 
 
+def bounds(feature):
+    """Agreement never counts against a candidate, nor disagreement for it, whatever these sets happen to show."""
+    if "differ" in feature or feature == "other_numbers":
+        return None, 0
+    return (0, None) if "agree" in feature or "_fit" in feature else (None, None)
+
+
 def fit_stage(examples):
     """A conditional logit, in which each of the three sets counts the same."""
     totals = Counter()
@@ -91,7 +98,7 @@ def fit_stage(examples):
         penalty = REGULARISATION * parameters @ parameters
         return weights @ (np.log(sums) - scores[right]) + penalty, gradient + 2 * REGULARISATION * parameters
 
-    return minimize(loss, np.zeros(len(FEATURES)), jac=True, method="L-BFGS-B").x.round(2).tolist()
+    return minimize(loss, np.zeros(len(FEATURES)), jac=True, method="L-BFGS-B", bounds=list(map(bounds, FEATURES))).x.round(2).tolist()
 
 
 def fit(examples, without_fold=None):

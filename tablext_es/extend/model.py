@@ -141,6 +141,7 @@ class Candidate:
     unit: Unit | None = None
     scale: float = 1.0
     weight: float = 1.0
+    likeness: float = 1.0  # to the attribute that was asked for
 
     @property
     def header(self) -> str:

@@ -8,7 +8,7 @@ from tablext_es.extend.auto.agreement import are_comparable, compare, converted,
 from tablext_es.extend.auto.voting import trust
 from tablext_es.extend.model import Candidate, Claim, Found, Group, Job, Rejection
 from tablext_es.tables.headers import header_similarity, read_header
-from tablext_es.tables.text import fold
+from tablext_es.tables.text import clean, fold
 from tablext_es.tables.units import header_measure
 
 _LEAST_LIKENESS = 0.4
@@ -21,9 +21,11 @@ def merged_claims(members: list[Candidate]) -> Mapping[int, list[Claim]]:
 
 def _without_subject(header: str, subject: str) -> str:
     """In a table of countries, 'Country code' is the code."""
-    words = read_header(header).words
-    rest = [word for word in words if word not in read_header(subject).words]
-    return " ".join([*rest, *read_header(header).years]) if 0 < len(rest) < len(words) else header
+    meaning = read_header(header)
+    rest = words = [word for word in meaning.words if word in meaning.core]
+    for own in read_header(subject).words:
+        rest = [word.removeprefix(own) if len(word) > len(own) + 3 else word for word in rest if word != own]
+    return " ".join([*rest, *meaning.years]) if rest and rest != words else header
 
 
 def _header_likeness(job: Job, member: Candidate) -> float:
@@ -37,7 +39,7 @@ def _header_likeness(job: Job, member: Candidate) -> float:
     short_header = _without_subject(_without_subject(header, job.key_header), member.match.table.headers[member.match.column])
     likeness = max(header_similarity(name, header), 0.95 * header_similarity(short_name, short_header))
     if likeness < 0.7 and stated.core < read_header(short_name).core - _FORM_WORDS:
-        return 0.0  # "Affiliation" is not "Religious affiliation"
+        return 0.45 if likeness > 0.5 else 0.0  # "City" may be the "City served"
     return 0.9 * likeness if stated.years and not wanted.years else likeness
 
 
@@ -64,7 +66,7 @@ def _likeness(job: Job, name: str, group: Group, examples: Candidate | None) -> 
 
 def _weighted(job: Job, group: Group, likeness: float) -> list[Candidate]:
     return [
-        replace(m, weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(job, m) >= 0.9 else 0.7))
+        replace(m, weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(job, m) >= 0.9 else 0.7), likeness=min(1.0, likeness))
         for m in group.members
     ]
 
@@ -88,6 +90,9 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
     (best_likeness, best), *others = sorted(rated, key=lambda pair: -strength(*pair))
     leader, claims = best.members[0], merged_claims(best.members)
     members = _weighted(job, best, best_likeness)
+    if best_likeness < 0.7:
+        header = clean(max(best.members, key=lambda member: _header_likeness(job, member)).header)
+        job.notes.append(f"No source has {name!r}; {header!r} came closest, and its cells are marked doubtful.")
     years = {read_header(member.header).years for member in best.members}
     for likeness, group in others:
         first = group.members[0]

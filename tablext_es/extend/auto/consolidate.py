@@ -48,7 +48,7 @@ def consolidate(job: Job, found: Found, group: Group) -> Column:
     def value(option: Option) -> Value:
         text, parsed = style.write(option.best_reading(style.factor), is_date)
         evidence = [Evidence(position, claim.row, claim.reading.text) for position, claim in option.claims]
-        return Value(text, round(min(0.99, option.confidence), 2), evidence, parsed)
+        return Value(text, round(option.confidence, 2), evidence, parsed)
 
     cells = {}
     for subject, own in options.items():

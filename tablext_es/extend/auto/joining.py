@@ -10,6 +10,7 @@ from tablext_es.extend.auto.lexicon import Lexicon, Name, Sense, qualifier_words
 from tablext_es.extend.auto.readings import are_alike_words, context_token
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
+from tablext_es.tables.dates import YEAR
 from tablext_es.tables.headers import header_similarity
 from tablext_es.tables.profile import spread
 from tablext_es.tables.text import name_key
@@ -26,13 +27,19 @@ class Subject(NamedTuple):
     row: int
 
 
-def _by_qualifier(name: Name, cell: str) -> float:
-    theirs = qualifier_words(cell)
+def _by_qualifier(name: Name, listing: Listing, cells: list[str]) -> float:
+    theirs = qualifier_words(cells[listing.hit.column])
     if theirs == name.qualifier:
         return 1.0
     if theirs and name.qualifier:
         return 0.9 if theirs <= name.qualifier or name.qualifier <= theirs else 0.2
-    return 0.85
+    qualifier = theirs or name.qualifier
+    if name.qualifier and any(name_key(cell) in (" ".join(sorted(qualifier)), *qualifier) for cell in cells):
+        return 0.95  # "Ivy (1947 film)" beside 1947
+    dated = [cell for cell, profile in zip(cells, listing.table.profiles, strict=True) if profile.type == "date"]
+    years = {int(year) for cell in dated for year in YEAR.findall(cell)}
+    own_years = [int(word) for word in name.qualifier if YEAR.fullmatch(word)]
+    return UNCLEAR if own_years and years and years.isdisjoint(range(own_years[0] - 1, own_years[0] + 2)) else 0.8
 
 
 def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
@@ -47,7 +54,7 @@ def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
             if sense.beside and sense.beside not in map(name_key, row.cells):
                 continue
             if term == name.key and (name.qualifier or "(" in cell or "[" in cell):
-                certainty = _by_qualifier(name, cell)
+                certainty = _by_qualifier(name, listing, row.cells)
                 if certainty < 1 and sum(lexicon.names[s.name].key == term for s in senses) > 1:
                     rivals = [lexicon.names[s.name].qualifier for s in senses]
                     certainty = min(certainty, UNCLEAR) if len(set(filter(None, rivals))) > 1 else certainty

@@ -1,5 +1,6 @@
 """The query's names, and every term under which a source may list one of them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -7,12 +8,21 @@ from typing import NamedTuple
 
 from tablext_es.extend.model import Job
 from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
+from tablext_es.tables.dates import parse_date
+
+_ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
+_SLOT_CERTAINTY = 0.45
 
 
 @lru_cache(maxsize=CACHE_SIZE)
 def qualifier_words(cell: str) -> frozenset[str]:
     values = cell_values(cell)
     return frozenset(fold_clean(split_qualifier(values[0])[1]).split()) if values else frozenset()
+
+
+def _is_slot(folded: str) -> bool:
+    """'7 January' and '3rd' name a place in some list, and something else in the next one."""
+    return bool(_ORDINAL.fullmatch(folded) or (len(folded) < 13 and " " in folded and len(parse_date(f"{folded} 2000") or "") == 10))
 
 
 class Name(NamedTuple):
@@ -43,8 +53,9 @@ class Lexicon:
         self.keys = {name.key for name in self.names}
         self.is_numeric = 2 * sum(key.replace(" ", "").isdigit() for key in self.keys) > len(self.keys)
         self.senses: dict[str, list[Sense]] = defaultdict(list)
+        is_slots = 2 * sum(map(_is_slot, by_folded)) > len(by_folded) and len(job.key_columns) == 1
         for number, name in enumerate(self.names):
-            self.senses[name.key].append(Sense(number))
+            self.senses[name.key].append(Sense(number, _SLOT_CERTAINTY if is_slots else 1.0))
         self._add_compounds(job)
 
     @property

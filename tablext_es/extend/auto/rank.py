@@ -11,8 +11,8 @@ from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejecti
 from tablext_es.extend.result import Column
 from tablext_es.tables.headers import header_similarity, is_telling, read_header
 
-_LEAST_COVERAGE = 0.2  # of the subjects that the best source covers
-_LEAST_LISTING_COVERAGE = 0.05  # few countries have a laureate, and the column is still complete
+_LEAST_COVERAGE = 0.12  # of the subjects that the best source covers
+_LEAST_LISTING_COVERAGE = 0.04  # few countries have a laureate, and the column is still complete
 _PLENTY = 10
 
 
@@ -86,14 +86,13 @@ def _score(group: Group, column: Column) -> float:
     else:
         kind = 0.85 if column.type == "date" else 0.75
     return float(
-        column.coverage**0.6
+        column.coverage ** (0.35 if group.members[0].basis is Basis.LISTING else 0.6)
         * confidence**0.5
         * kind
         * (1 - 0.55 / math.sqrt(sources))
         * (1 - 0.5 * group.disputed)
-        * (1.0 if _is_named(group) else 0.8)
+        * (1.0 if _is_named(group) or column.kind == "set" else 0.8)
         * (0.5 if len(set(texts)) == 1 < len(texts) else 1.0)
-        * (0.8 if group.members[0].basis is Basis.LISTING else 1.0)
     )
 
 
@@ -106,7 +105,8 @@ def _repeats(column: Column, earlier: Column) -> str | None:
     same = sum(not {v.text.casefold() for v in a}.isdisjoint(v.text.casefold() for v in b) for a, b in pairs)
     is_dated = read_header(column.name).years != read_header(earlier.name).years
     shares_source = not {s.table for s in column.sources}.isdisjoint(s.table for s in earlier.sources)
-    if len(pairs) > 2 and same > 0.8 * len(pairs) and not is_dated and not shares_source:
+    is_varied = len({a[0].text for a, _ in pairs}) > 5
+    if len(pairs) > 2 and not is_dated and same > (0.8 if not shares_source else 0.9 if is_varied else 1) * len(pairs):
         return f"it repeats {earlier.name!r}"
     return None
 

@@ -7,12 +7,12 @@ from tablext_es.extend.auto.aliases import code_systems, find_aliases
 from tablext_es.extend.auto.joining import join
 from tablext_es.extend.auto.lexicon import Lexicon
 from tablext_es.extend.auto.sources import LEAST_FIT, Kinship, Listing, best_hits, merge_copies, read_listings
-from tablext_es.extend.auto.typos import find_typos
+from tablext_es.extend.auto.typos import find_typos, find_variants
 from tablext_es.extend.model import Found, Job, Rejection
 from tablext_es.tables.headers import words_to_find
 from tablext_es.tables.text import name_key
 
-MAX_TABLES = 50
+MAX_TABLES = 80
 _MAX_TABLES_FOR_ONE_COLUMN = 150
 _FOLLOW_UPS = 2
 
@@ -51,14 +51,14 @@ class _Search:
                 hits, is_cut = best_hits(self._job, self._lexicon, unlisted, max(1, self._limit // 3), self._beside)
                 self._read(hits)
         if self._beside:  # the attribute may stand under a header that only its values give away
-            self._read(best_hits(self._job, self._lexicon, terms, min(self._limit, MAX_TABLES // 2))[0])
+            self._read(best_hits(self._job, self._lexicon, terms, min(self._limit, MAX_TABLES // 4))[0])
 
     def add_coded(self, listings: Sequence[Listing]) -> list[Listing]:
         """Tables that have codes in the place of the query's names."""
         coded: dict[str, Listing] = {}
         for system in code_systems(self._job.corpus, self._lexicon, listings):
             terms = {term for term, _ in system.senses} - self._lexicon.keys
-            hits = best_hits(self._job, self._lexicon, terms, MAX_TABLES // 5, self._beside)[0]
+            hits = best_hits(self._job, self._lexicon, terms, MAX_TABLES // 8, self._beside)[0]
             hits = [hit for hit in hits if hit.is_key and hit.version not in self._listings]
             tables = self._job.corpus.tables([hit.version for hit in hits])
             if hits := [hit for hit in hits if hit.version in tables and system.is_used_by(tables[hit.version])]:
@@ -81,6 +81,7 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
     if not lexicon.is_numeric:
         known = sum(map(len, lexicon.senses.values()))
         lexicon.add(find_aliases(lexicon, listings))
+        lexicon.add(find_variants(lexicon, kinship.anchors))
         lexicon.add(find_typos(job.corpus, lexicon, kinship.anchors))
         if sum(map(len, lexicon.senses.values())) > known:
             finder.run()

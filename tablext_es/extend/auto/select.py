@@ -46,7 +46,7 @@ def read_claims(match: Match, column: int, as_lists: bool = False) -> Candidate 
 
 def _is_list_position(match: Match, column: int) -> bool:
     header = match.table.headers[column]
-    words = read_header(header).words
+    words = tuple("rank" if word.endswith("rank") and len(word) > 6 else word for word in read_header(header).words)
     if match.table.profiles[column].type == "text" and not all(
         row.cells[column].strip("=.#Tt-stndrh ").isdigit() for row in match.rows[:5]
     ):

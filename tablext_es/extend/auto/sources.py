@@ -37,6 +37,9 @@ def best_hits(
         floor = max(2, hits[0].shared // 10) if len(columns) == asked else 2
         hits = [h for h in hits if h.shared >= floor or (h.is_key and header_similarity(job.key_header, h.header) > 0.7)]
     hits.sort(key=lambda hit: (hit.table not in job.options.preferred, -hit.shared * (2 if hit.is_key else 1)))
+    # Copies add no vote, so they give way to other tables where not all can be read.
+    first = {hit.content: hit for hit in reversed(hits)}
+    hits.sort(key=lambda hit: first[hit.content] is not hit and hit.table not in job.options.preferred)
     return hits[:limit], len(hits) > limit or (len(columns) == asked and columns[-1].shared > 1)
 
 

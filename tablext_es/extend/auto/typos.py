@@ -8,8 +8,10 @@ from rapidfuzz.distance import OSA
 
 from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
+from tablext_es.kb.names import without_legal_form
 
 _CERTAINTY = 0.75
+_VARIANT_CERTAINTY = 0.85
 _SHORTEST_WORD = 6
 _SOUND_ALIKE = ("aeiouy", "ck", "cs", "sz", "mn", "vw")
 
@@ -27,6 +29,19 @@ def is_typo(first: str, second: str) -> bool:
         return False
     swapped = [{a, b} for a, b in zip(short, long, strict=False) if a != b]
     return len(short) < len(long) or len(swapped) == 2 or any(swapped[0] <= set(alike) for alike in _SOUND_ALIKE)
+
+
+def _bare(key: str) -> str:
+    return without_legal_form(key).replace(" ", "")
+
+
+def find_variants(lexicon: Lexicon, tables: Sequence[CorpusTable]) -> Iterator[tuple[str, Sense]]:
+    """Names that differ only by spaces or by a company's legal form, and that no table lists side by side."""
+    own = {_bare(key): key for key in sorted(lexicon.keys) if not any(map(str.isdigit, key))}
+    for table in tables:
+        for name in table.key_names:
+            if name not in lexicon.senses and (key := own.get(_bare(name))) and key not in table.key_names:
+                yield from ((name, sense._replace(certainty=_VARIANT_CERTAINTY)) for sense in lexicon.get(key))
 
 
 def find_typos(corpus: Corpus, lexicon: Lexicon, tables: Sequence[CorpusTable]) -> Iterator[tuple[str, Sense]]:

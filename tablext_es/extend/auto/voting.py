@@ -9,6 +9,7 @@ from tablext_es.extend.auto.readings import closeness
 from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job, Reading
 
 _MOST_COMPARED = 8
+_CERTAINTY_POWER = 6  # one row with the very name outvotes several with a variant of it
 _TRUST = {
     Basis.KEY: 0.88,
     Basis.FACT: 0.9,
@@ -24,6 +25,12 @@ def trust(member: Candidate) -> float:
     if member.basis is Basis.UNPROVEN and member.type == "number":
         return 0.4  # beside a capital, "Population" is the country's
     return _TRUST[member.basis] * (0.6 + 0.4 * member.match.fit)
+
+
+def _resemblance(member: Candidate, subject_count: int) -> float:
+    """A source that lists just these subjects is likelier to mean the same season or edition as the query."""
+    others = max(0, member.match.distinct - len(member.claims))
+    return float((0.05 + len(member.claims) / (subject_count + others / 2)) ** 1.4)
 
 
 class Option(NamedTuple):
@@ -68,10 +75,10 @@ class Ballot:
         self._members, self._is_set = group.members, group.kind == "set"
         self._contents = [member.match.table.content for member in group.members]
         self._trusts = [trust(member) for member in group.members]
+        self._ceiling = 0.99 if max(member.likeness for member in group.members) >= 0.7 else 0.65
         self._is_preferred = [member.match.table.id in job.options.preferred for member in group.members]
-        # A source that lists just these subjects is likelier to mean the same season or edition as the query.
         self._weights = [
-            own * m.weight * (0.15 + len(m.claims) / (subject_count + max(0, m.match.distinct - len(m.claims)) / 4)) ** (job.wanted is not None)
+            own * m.weight * (_resemblance(m, subject_count) if job.wanted else 1.0)
             for m, own in zip(group.members, self._trusts, strict=True)
         ]
         self.stated: dict[int, list[tuple[int, Claim]]] = defaultdict(list)
@@ -86,7 +93,7 @@ class Ballot:
         agreeing, checked = [0.0] * len(self._members), [0] * len(self._members)
         for claims in list(self.stated.values())[:200]:
             if len({self._contents[position] for position, _ in claims}) > 2:
-                winner = self.options(claims)[0].reading
+                winner = self._count(claims)[0].reading
                 for position, claim in claims:
                     agreeing[position] += closeness(claim.reading, winner)
                     checked[position] += 1
@@ -95,16 +102,19 @@ class Ballot:
             self._weights[position] *= record**2
             self._trusts[position] *= 0.5 + 0.5 * record
 
-    def _by_source(self, claims: Sequence[tuple[int, Claim]], amounts: Sequence[float]) -> dict[str, float]:
+    def _by_source(self, claims: Sequence[tuple[int, Claim]], amounts: Sequence[float], power: int = 1) -> dict[str, float]:
         """Copies of a table, and rows of one table, count once."""
         best: dict[str, float] = {}
         for position, claim in claims:
             content = self._contents[position]
-            best[content] = max(best.get(content, 0.0), amounts[position] * claim.certainty)
+            best[content] = max(best.get(content, 0.0), amounts[position] * claim.certainty**power)
         return best
 
     def options(self, claims: list[tuple[int, Claim]]) -> list[Option]:
         """The best first."""
+        return [Option(min(self._ceiling, confidence), own) for confidence, own in self._count(claims)]
+
+    def _count(self, claims: list[tuple[int, Claim]]) -> list[Option]:
         if len(claims) == 1:
             return [Option(self._trusts[claims[0][0]] * claims[0][1].certainty, claims)]
         by_token: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
@@ -117,7 +127,7 @@ class Ballot:
             return sorted(options, key=lambda option: -option.confidence)
         has_preferred = self._is_preferred[stated[0][0][0]] and stated[0][0][1].certainty > 0.5
         votes = [
-            sum(self._by_source(own, self._weights).values()) * (1000 if has_preferred and self._is_preferred[own[0][0]] else 1)
+            sum(self._by_source(own, self._weights, _CERTAINTY_POWER).values()) * (1000 if has_preferred and self._is_preferred[own[0][0]] else 1)
             for own in stated
         ]
         leading = sorted(range(len(stated)), key=lambda i: -votes[i])[:_MOST_COMPARED]

@@ -28,6 +28,8 @@ class TableFit(NamedTuple):
     column_agrees: float
     column_differs: float
     taken_by_other_name: float
+    inexact_among_exact: float
+    popularity_differs: float
 
 
 class Tally:
@@ -54,7 +56,7 @@ class Tally:
         self.common = {trait: self._votes[trait] for trait in best}
 
     def expectation(self, name: str) -> tuple[Votes, float]:
-        """Without this name's votes: what each trait is worth (1 in all for a typical entity), and how alike they are."""
+        """Without this name's votes: each trait's worth (1 in all for a typical entity), and how alike those are."""
         votes, total = dict(self.common), self._total + 1  # one doubter, so that two rows are not a rule
         for strength, traits in self._own.get(name, ()):
             total -= strength
@@ -84,8 +86,11 @@ def voters(rows: Iterable[Row]) -> list[tuple[Row, Candidate, float]]:
 
 
 def _added_words(row: Row, candidate: Candidate) -> frozenset[str]:
-    """What the label has beyond the cell, such as 'F.C.' or 'film'."""
-    return candidate.traits.label_words - row.name.words or frozenset([""])
+    """What the label has beyond the cell, such as 'F.C.' or 'film'; and, after a minus, what it lacks."""
+    added = candidate.traits.label_words - row.name.words
+    if candidate.name.cell_words_found < 1 and not candidate.name.respelled:
+        added |= {f"-{word}" for word in row.name.words - candidate.traits.label_words}
+    return added or frozenset([""])
 
 
 class TableView:
@@ -121,10 +126,18 @@ class TableView:
                 self.properties.setdefault(position, property_name)
         best = {row.name.key: row.confidence for row in rows}
         self._found, self._names = sum(best.values()), len(best)
+        likeliest = [row.candidates[0] for row in rows if row.candidates]
+        total = sum(candidate.probability for candidate in likeliest) + 1e-9
+        self._exact_share = sum(c.probability for c in likeliest if c.name.similarity == 1) / (total + 1)
+        self._popularity = sum(c.probability * math.log1p(c.traits.entity.popularity) for c in likeliest) / total
         self._expectations: dict[str, list[tuple[Votes, float]]] = {}
 
     def usual_label_words(self) -> list[str]:
-        return [word for word, votes in self.labels.common.items() if word and votes > max(1.0, 0.3 * self._found)][:4]
+        usual = (word for word, votes in self.labels.common.items() if votes > max(0.7, 0.15 * self._found))
+        return [word for word in usual if word and word[0] != "-"][:4]
+
+    def usual_types(self) -> list[str]:
+        return [name for name, votes in self.types.common.items() if votes > max(0.7, 0.3 * self._found)][:1]
 
     def found_share(self, row: Row) -> float:
         """How many of the other names have a likely entity."""
@@ -179,4 +192,6 @@ class TableView:
             (1 - label_fit) * one_pattern,
             *self._column_fit(row, candidate),
             max((vote for other, vote in claims.items() if other != name), default=0.0) if claims else 0.0,
+            self._exact_share * (candidate.name.similarity < 1 and not candidate.name.respelled),
+            abs(math.log1p(traits.entity.popularity) - self._popularity) / 5 * self.found_share(row),
         )

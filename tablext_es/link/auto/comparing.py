@@ -61,14 +61,15 @@ def compare(row: RowValues, traits: Traits) -> tuple[RowFit, list[tuple[int, str
     has_year = not row.years.isdisjoint(traits.years)
     is_near = has_year or any(str(int(year) + step) in traits.years for year in row.years for step in (-1, 1))
     qualifier = traits.qualifier - traits.label_years
+    is_abbreviated = traits.initials in row.words
     fit = RowFit(
         math.log2(1 + texts),
         min(numbers, 2) / 2,
         1.0 if has_year else 0.5 * is_near,
         bool(row.years and traits.years) and not is_near,
         bool(row.years and traits.label_years) and not is_near,
-        len(qualifier & row.words) / len(qualifier) if qualifier else 0.0,
-        bool(row.qualifier and traits.qualifier) and row.qualifier.isdisjoint(traits.words),
+        is_abbreviated or (len(qualifier & row.words) / len(qualifier) if qualifier else 0.0),
+        bool(row.qualifier and traits.qualifier) and not is_abbreviated and row.qualifier.isdisjoint(traits.words),
         math.log2(1 + len(row.words & traits.words)),
     )
     return fit, list(dict.fromkeys(agreements))

@@ -7,7 +7,7 @@ from tablext_es.link.auto.candidates import CandidateMaker, Row
 from tablext_es.link.auto.coherence import TableView
 from tablext_es.link.auto.evidence import explain
 from tablext_es.link.auto.renamed import add_renamed
-from tablext_es.link.auto.retrieval import add_named, add_similar
+from tablext_es.link.auto.retrieval import add_named, add_patterned, add_similar
 from tablext_es.link.auto.scoring import Weights, fitted_weights, score, smallness
 from tablext_es.link.identifiers import match_ids
 from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
@@ -29,9 +29,10 @@ def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) 
     view = TableView(maker.rows, entities.type_share)
     score(maker.rows, weights.together, bonus, view)
     if unsure := _unsure(maker, _LOOK_FURTHER_BELOW):
-        add_similar(entities, maker, unsure, view.usual_label_words())
+        add_similar(entities, maker, unsure, view.usual_label_words(), view.usual_types())
         score(unsure, weights.together, bonus, view)
     view = TableView(maker.rows, entities.type_share)
+    add_patterned(entities, maker, view.usual_label_words())
     score(maker.rows, weights.together, bonus, view)
     return maker, view
 

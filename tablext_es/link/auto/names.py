@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.names import short_label_key, without_legal_form
@@ -59,11 +60,12 @@ def read_name(cell: str, header: str) -> Name:
         without_legal_form(key),
         key.replace(" ", "") if key == folded else "",
         key.removeprefix("a "),
+        *(name_key(text.replace("\ufffd", vowel)) for vowel in ("aeiou" if "\ufffd" in text else "")),  # a lost accent
     ]
     if not (meaning := read_header(header)).is_generic and len(meaning.core) == 1 and key.count(" ") < 2:
         whole.append(sort_words(f"{key} {next(iter(meaning.core))}"))  # "Superior" under "Lake"
     parts = [_TRAILING_DATES.sub("", text), *values[1:3], qualifier if " " in qualifier else ""]
-    parts += [*filter(str.strip, _BREAK.split(text))][:2] + [cell.strip().partition("\n")[0]]
+    parts += [*[*filter(str.strip, _BREAK.split(text))][:2], cell.strip().partition("\n")[0]]
     partial = (name_key(part) for part in parts if part != text and len(part) > 2 and not part.strip().isdigit())
     whole_terms = tuple(term for term in dict.fromkeys(whole) if term and term != key)
     partial_terms = tuple(term for term in dict.fromkeys(partial) if term and term != key and term not in whole_terms)
@@ -81,11 +83,19 @@ class NameFit(NamedTuple):
     cell_words_found: float
     label_words_found: float
     other_numbers: float
+    respelled: float  # the same apart from spaces and a slip or two
+    lacks_words: float  # all of the label is in the cell, which says more
+    adds_words: float
 
     @property
     def closeness(self) -> float:
         """1 for the same name, falling to 0 at about one edit in seven letters."""
         return 1.0 if self.other_form else 0.0 if self.other_numbers else max(0.0, (self.similarity - 0.6) / 0.4)
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def _spaceless(name: str) -> str:
+    return fold_clean(split_qualifier(name)[0]).replace(" ", "")
 
 
 def name_fit(name: Name, entity: Entity) -> NameFit:
@@ -99,20 +109,23 @@ def name_fit(name: Name, entity: Entity) -> NameFit:
     if is_named or is_alias:
         label_words = short.split() if is_alias else ()
         return NameFit(
-            is_same, is_variant, is_short, is_alias, 0, 0, 1, 1, _share(label_words, name.words) if is_alias else 1, 0
+            is_same, is_variant, is_short, is_alias, 0, 0, 1, 1, _share(label_words, name.words) if is_alias else 1, 0, 0, 0, 0
         )
     is_other = any(term in terms for term in name.whole_terms)
     is_part = not is_other and any(term in terms for term in name.partial_terms)
-    spaceless = fuzz.ratio(
-        fold_clean(name.text).replace(" ", ""), fold_clean(split_qualifier(entity.label)[0]).replace(" ", "")
-    )
-    similarity = max(spaceless, *(fuzz.ratio(name.key, term) for term in (short, *terms[:8])))
+    cell, label = _spaceless(name.text), _spaceless(entity.label)
+    similarity = max(fuzz.ratio(cell, label), *(fuzz.ratio(name.key, term) for term in (short, *terms[:8])))
+    cell_found = _share(name.words, frozenset(folded.split()).union(key.split()))
+    label_found = _share(short.split(), name.words.union(name.folded.split()))
+    numbers = numbering(folded)
+    other_numbers = not name.numbers <= numbers or any(len(number) < 4 for number in numbering(short) - name.numbers)
+    slips = OSA.distance(cell, label, score_cutoff=2)
+    is_respelled = not other_numbers and slips <= min(2, len(cell) // 5) + name.text.count("\ufffd")
     return NameFit(
-        0, 0, 0, 0, is_other, is_part,
-        (similarity / 100) ** 3,
-        _share(name.words, frozenset(folded.split())),
-        _share(short.split(), frozenset(name.folded.split())),
-        name.numbers != numbering(short),
+        0, 0, 0, 0, is_other, is_part, (similarity / 100) ** 3, cell_found, label_found, other_numbers,
+        is_respelled * (1.0 if not slips or "\ufffd" in name.text else 0.6),
+        label_found == 1 and not (is_other or is_part or is_respelled),
+        cell_found == 1 and not (is_other or is_respelled),
     )  # fmt: skip
 
 

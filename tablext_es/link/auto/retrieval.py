@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tablext_es.engine.queries import Query
 from tablext_es.kb.lookup import Entities, spelled_like, with_words
 from tablext_es.link.auto.candidates import CandidateMaker, Row
+from tablext_es.tables.text import sort_words
 
 _HITS = 8
 _SHORTEST_TYPO, _LONGEST_TYPO = 5, 30
@@ -16,6 +17,17 @@ def add_named(entities: Entities, maker: CandidateMaker) -> None:
         maker.add(row, (entity for term in (row.name.key, *row.name.whole_terms) for entity in found.get(term, ())))
 
 
+def add_patterned(entities: Entities, maker: CandidateMaker, usual_words: Sequence[str]) -> None:
+    """Where other rows' labels add 'Mount' or 'F.C.' to their cells, this row's may too."""
+    additions = {*usual_words, *(" ".join(usual_words[:count]) for count in range(2, len(usual_words) + 1))}
+    terms = {
+        row.name.key: [sort_words(f"{row.name.key} {words}") for words in sorted(additions)] for row in maker.rows
+    }
+    found = entities.named({term for own in terms.values() for term in own})
+    for row in maker.rows if found else ():
+        maker.add(row, (entity for term in terms[row.name.key] for entity in found.get(term, ())))
+
+
 def _add_best(entities: Entities, maker: CandidateMaker, rows: Sequence[Row], queries: dict[str, Query]) -> None:
     found = dict(zip(queries, entities.best(list(queries.values()), _HITS), strict=True))
     for row in rows:
@@ -23,14 +35,14 @@ def _add_best(entities: Entities, maker: CandidateMaker, rows: Sequence[Row], qu
 
 
 def add_similar(
-    entities: Entities, maker: CandidateMaker, rows: Sequence[Row], usual_words: Sequence[str] = ()
+    entities: Entities, maker: CandidateMaker, rows: Sequence[Row], usual_words: Sequence[str] = (), types: Sequence[str] = ()
 ) -> None:
     """`usual_words` are those that the other rows' labels add to their cells."""
     found = entities.named({term for row in rows for term in row.name.partial_terms})
     for row in rows:
         for term in row.name.partial_terms:
             maker.add(row, found.get(term, ()))
-    by_words = {row.name.key: with_words(row.name.text, helped_by=usual_words) for row in rows}
+    by_words = {row.name.key: with_words(row.name.text, helped_by=usual_words, types=types) for row in rows}
     _add_best(entities, maker, rows, by_words)
     unmatched = [row for row in rows if all(candidate.name.similarity < 0.8 for candidate in row.candidates)]
     keys = (row.name.key for row in unmatched if _SHORTEST_TYPO <= len(row.name.key) <= _LONGEST_TYPO)

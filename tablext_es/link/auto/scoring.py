@@ -13,7 +13,7 @@ from tablext_es.link.auto.candidates import OWN_FEATURES, Row
 from tablext_es.link.auto.coherence import TableFit, TableView
 
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
-NONE_FEATURES = ("none", "none_if_one_word", "none_if_others_found")
+NONE_FEATURES = ("none", "none_if_one_word", "none_if_number", "none_if_others_found")
 FEATURES = (*OWN_FEATURES, *TableFit._fields, *NONE_FEATURES)
 # A name meets an unrelated namesake less often in a small knowledge base than in the one that the weights
 # were fitted on. The odds of a close name rise with the fourth root of the ratio, up to a limit.
@@ -43,7 +43,7 @@ def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: Tab
     """Sets each candidate's probability, and sorts them by it."""
     table_weights, none_weights = weights[len(OWN_FEATURES) :], weights[-len(NONE_FEATURES) :]
     for row in rows:
-        row.none_features = (1.0, len(row.name.words) == 1, view.found_share(row) if view else 0.0)
+        row.none_features = (1.0, len(row.name.words) == 1, row.name.key.isdigit(), view.found_share(row) if view else 0.0)
         odds = []
         none = sum(map(mul, none_weights, row.none_features))
         for candidate in row.candidates:

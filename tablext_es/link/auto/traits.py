@@ -14,8 +14,8 @@ from tablext_es.tables.text import CACHE_SIZE, clean, fold, fold_prose, split_qu
 from tablext_es.tables.units import header_measure
 
 STOP_WORDS = frozenset({
-    "a", "an", "and", "are", "as", "at", "born", "by", "de", "for", "from", "has", "in", "is", "it", "its", "known", "of",
-    "on", "or", "the", "to", "was", "were", "which", "who", "with", "also", "that", "he", "she", "his", "her", "s",
+    "a", "an", "and", "are", "as", "at", "born", "by", "de", "for", "from", "has", "in", "is", "it", "its", "known",
+    "of", "on", "or", "the", "to", "was", "were", "which", "who", "with", "also", "that", "he", "she", "his", "her", "s",
 })  # fmt: skip
 _DESCRIPTION_CHARACTERS = 160
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
@@ -69,6 +69,7 @@ class Traits:
         "entity",
         "fact_words",
         "facts",
+        "initials",
         "label_words",
         "label_years",
         "links",
@@ -100,6 +101,8 @@ class Traits:
         label, description = entity.label, entity.description[:_DESCRIPTION_CHARACTERS]
         self.label_words = label_words = content_words(label)
         self.qualifier = label_words - content_words(split_qualifier(label)[0].partition(", ")[0])
+        place = label.partition(", ")[2].lower().split()
+        self.initials = "".join(word[0] for word in place) if len(place) > 1 else ""  # Fayetteville, NC
         self.label_years = frozenset(YEAR.findall(label))
         self.years.update(self.label_years, YEAR.findall(description))
         self.years.discard("")
