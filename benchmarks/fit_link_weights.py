@@ -69,7 +69,9 @@ def collect(store, weights, batch):
                 rows = {row.mention: row for row in maker.rows}
                 for number, entity in gold.items():
                     if (row := rows.get(by_row.get(number))) and row.candidates:
-                        examples.append((stage, name, fold_of(path), min(1, FULL_WEIGHT_ROWS / len(gold)), *choices(row, entity)))
+                        examples.append(
+                            (stage, name, fold_of(path), min(1, FULL_WEIGHT_ROWS / len(gold)), *choices(row, entity))
+                        )
     return examples
 
 
@@ -98,7 +100,11 @@ def fit_stage(examples):
         penalty = REGULARISATION * parameters @ parameters
         return weights @ (np.log(sums) - scores[right]) + penalty, gradient + 2 * REGULARISATION * parameters
 
-    return minimize(loss, np.zeros(len(FEATURES)), jac=True, method="L-BFGS-B", bounds=list(map(bounds, FEATURES))).x.round(2).tolist()
+    return (
+        minimize(loss, np.zeros(len(FEATURES)), jac=True, method="L-BFGS-B", bounds=list(map(bounds, FEATURES)))
+        .x.round(2)
+        .tolist()
+    )
 
 
 def fit(examples, without_fold=None):
@@ -133,7 +139,9 @@ def cross_validate(data, store, examples):
     """Each table is linked with weights fitted on the other folds' tables."""
     by_fold = [fit(examples, without_fold=fold) for fold in range(FOLDS)]
     results = for_all_tables(data, partial(link_held_out, store, by_fold))
-    return {name: data.score("link", f"link/{name}.gold.csv", [r for n, r in results if n == name]) for name in LINK_SETS}
+    return {
+        name: data.score("link", f"link/{name}.gold.csv", [r for n, r in results if n == name]) for name in LINK_SETS
+    }
 
 
 def main():
@@ -144,7 +152,10 @@ def main():
     arguments = parser.parse_args()
     examples = gather_examples(arguments.data, arguments.store)
     if arguments.write:
-        stages = {stage: {f: w for f, w in zip(FEATURES, own, strict=True) if w} for stage, own in fit(examples)._asdict().items()}
+        stages = {
+            stage: {f: w for f, w in zip(FEATURES, own, strict=True) if w}
+            for stage, own in fit(examples)._asdict().items()
+        }
         Path(WEIGHTS_FILE).write_text(json.dumps(stages, indent=2) + "\n")
         return
     for name, scores in cross_validate(arguments.data, arguments.store, examples).items():

@@ -6,11 +6,11 @@ from rapidfuzz import fuzz, process
 
 from tablext_es.corpus.reader import Corpus
 from tablext_es.extend.auto.method import AUTO
-from tablext_es.kb.lookup import Entities
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.result import EMPTY, Column, Extension
+from tablext_es.kb.lookup import Entities
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
 from tablext_es.tables.text import clean, fold

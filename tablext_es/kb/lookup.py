@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tablext_es.engine.base import Engine
-from tablext_es.engine.queries import Document, Near, Overlap, Query, Terms, Words, where
+from tablext_es.engine.queries import Document, Near, Query, Terms, Words, where
 from tablext_es.errors import UnusableStoreError
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
@@ -13,7 +13,6 @@ from tablext_es.tables.text import fold
 
 ANY = Query()
 _MOST_WORDS = 12
-_TYPE_POINTS = 3  # beside BM25, in which a rare word is worth about ten
 _STOP_WORDS = frozenset({"the", "of", "and", "a", "in", "for", "to", "on", "at", "de", "la"})
 
 
@@ -29,13 +28,10 @@ def with_fact(term: str) -> Query:
     return where("fact_terms", [term])
 
 
-def with_words(name: str, share: float = 0.0, helped_by: Sequence[str] = (), types: Sequence[str] = ()) -> Query:
-    """Entities whose label has at least this share of the name's words, and at least one. The rest only helps."""
+def with_words(name: str, share: float = 0.0) -> Query:
+    """Entities whose label has at least this share of the name's words, and at least one."""
     words = list(dict.fromkeys(fold(name).split()))
     words = ([word for word in words if word not in _STOP_WORDS] or words)[:_MOST_WORDS]
-    if helped_by or types:
-        by_type = [Overlap("types", types)] * (_TYPE_POINTS if types else 0)
-        return Query([Words("label_words", [*words, *helped_by]), *by_type], [Terms("label_words", words)])
     return Query([Words("label_words", words, max(1, math.ceil(share * len(words))))])
 
 

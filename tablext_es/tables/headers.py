@@ -68,7 +68,9 @@ def read_header(header: str) -> Header:
 def is_telling(header: str) -> bool:
     """Whether a reader can tell what stands under it: not 'Name', 'B2' or a blank."""
     meaning = read_header(header)
-    is_cryptic = len(meaning.phrase) < 3 and meaning.phrase.isascii() and not (meaning.phrase.isalpha() and meaning.phrase[1:])
+    is_cryptic = (
+        len(meaning.phrase) < 3 and meaning.phrase.isascii() and not (meaning.phrase.isalpha() and meaning.phrase[1:])
+    )
     return bool(meaning.years) or not (meaning.is_generic or is_cryptic)
 
 

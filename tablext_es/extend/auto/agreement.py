@@ -6,9 +6,9 @@ from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
+from tablext_es.corpus.reader import CorpusTable
 from tablext_es.extend.auto.readings import closeness, rescaled
 from tablext_es.extend.auto.select import read_claims
-from tablext_es.corpus.reader import CorpusTable
 from tablext_es.extend.model import Candidate, Claim, Found, Job, JoinedRow, Match
 from tablext_es.tables.units import UNITS, Unit
 
@@ -35,7 +35,10 @@ def _unstated_ratio(pairs: list[tuple[list[Claim], list[Claim]]], own: Unit | No
         return 1.0
     typical, factors = median(ratios), _THOUSANDS if own and theirs else _UNSTATED
     if (unit := own or theirs) and not (own and theirs):
-        factors = (*{u.factor ** (1 if theirs else -1) for u in UNITS.values() if u.dimension == unit.dimension}, *_THOUSANDS)
+        factors = (
+            *{u.factor ** (1 if theirs else -1) for u in UNITS.values() if u.dimension == unit.dimension},
+            *_THOUSANDS,
+        )
     tolerance = 0.08 if len(ratios) > 2 else 0.005
     best = min(factors, key=lambda factor: abs(typical / factor - 1))
     return best if abs(typical / best - 1) < tolerance else 1.0
@@ -83,7 +86,11 @@ def converted(candidate: Candidate, ratio: float, unit: Unit | None) -> Candidat
 def own_column(job: Job, found: Found, position: int) -> Candidate | None:
     """One of the user's columns, in the form of a source's."""
     table = job.table
-    first_rows = {subject: row for row, subject in reversed(list(enumerate(found.subject_of_row))) if table.rows[row][position].strip()}
+    first_rows = {
+        subject: row
+        for row, subject in reversed(list(enumerate(found.subject_of_row)))
+        if table.rows[row][position].strip()
+    }
     rows = [JoinedRow(subject, row, table.rows[row]) for subject, row in first_rows.items() if subject is not None]
     own = CorpusTable(table.id, "", "", table.headers, table.profiles, job.key_columns[0], len(table.rows))
     return read_claims(Match(own, job.key_columns[0], len(rows), rows, 1.0, True), position)

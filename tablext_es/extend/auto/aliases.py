@@ -12,8 +12,25 @@ from tablext_es.tables.text import name_key
 
 _CERTAINTY = 0.9
 _CODE_WORDS = frozenset({"code", "id", "iso", "iso2", "iso3", "abbreviation", "abbr", "abbrev", "acronym", "alpha"})
-_CODE_WORDS |= {"symbol", "ticker", "sku", "isbn", "iata", "icao", "ioc", "fifa", "fip", "2", "3", "3166", "1", "letter"}
-_ALIAS_WORDS = frozenset({"alia", "aka", "also", "known", "other", "alternative", "alternate", "former", "previou", "short"})
+_CODE_WORDS |= {
+    "symbol",
+    "ticker",
+    "sku",
+    "isbn",
+    "iata",
+    "icao",
+    "ioc",
+    "fifa",
+    "fip",
+    "2",
+    "3",
+    "3166",
+    "1",
+    "letter",
+}
+_ALIAS_WORDS = frozenset(
+    {"alia", "aka", "also", "known", "other", "alternative", "alternate", "former", "previou", "short"}
+)
 _ALIAS_WORDS |= {"long", "full", "official", "local", "native", "formal", "common", "english", "name"}
 _MOST_CODE_ROWS = 5_000
 _MOST_CODE_COLUMNS = 3

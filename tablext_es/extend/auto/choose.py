@@ -36,7 +36,9 @@ def _header_likeness(job: Job, member: Candidate) -> float:
     if wanted.years and not stated.years:
         return 0.0
     short_name = _without_subject(name, job.key_header)
-    short_header = _without_subject(_without_subject(header, job.key_header), member.match.table.headers[member.match.column])
+    short_header = _without_subject(
+        _without_subject(header, job.key_header), member.match.table.headers[member.match.column]
+    )
     likeness = max(header_similarity(name, header), 0.95 * header_similarity(short_name, short_header))
     if likeness < 0.7 and stated.core < read_header(short_name).core - _FORM_WORDS:
         return 0.45 if likeness > 0.5 else 0.0  # "City" may be the "City served"
@@ -59,14 +61,20 @@ def _likeness(job: Job, name: str, group: Group, examples: Candidate | None) -> 
     shared, alike, same, variety, _ = compare(examples, merged_claims(group.members), leader.unit)
     if not shared:
         return 0.6 * by_header
-    if same >= 0.7 and (by_header or variety > 2 or (leader.type == "text" and variety > 1) or len(examples.claims) == shared == variety):
+    if same >= 0.7 and (
+        by_header or variety > 2 or (leader.type == "text" and variety > 1) or len(examples.claims) == shared == variety
+    ):
         return 1.0 + same * min(1, variety / 3) + by_header / 2
     return by_header * (0.3 + 0.7 * alike)
 
 
 def _weighted(job: Job, group: Group, likeness: float) -> list[Candidate]:
     return [
-        replace(m, weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(job, m) >= 0.9 else 0.7), likeness=min(1.0, likeness))
+        replace(
+            m,
+            weight=min(1.0, likeness) ** 2 * (1.0 if _header_likeness(job, m) >= 0.9 else 0.7),
+            likeness=min(1.0, likeness),
+        )
         for m in group.members
     ]
 
@@ -76,14 +84,18 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
     assert job.wanted
     name, position = job.wanted.name, job.wanted.position
     examples = None if position is None else own_column(job, found, position)
-    rated = [(likeness, group) for group in groups if (likeness := _likeness(job, name, group, examples)) >= _LEAST_LIKENESS]
+    rated = [
+        (likeness, group) for group in groups if (likeness := _likeness(job, name, group, examples)) >= _LEAST_LIKENESS
+    ]
 
     def strength(likeness: float, group: Group) -> float:
         by_subject: dict[int, float] = {}
         for member in group.members:
             own = trust(member) * (20 if member.match.table.id in job.options.preferred else 1)
             by_subject |= {subject: own for subject in member.claims if own > by_subject.get(subject, 0)}
-        return float(likeness**3 * sum(by_subject.values()) * len({m.match.table.content for m in group.members}) ** 0.2)
+        return float(
+            likeness**3 * sum(by_subject.values()) * len({m.match.table.content for m in group.members}) ** 0.2
+        )
 
     if not rated:
         return None
@@ -102,8 +114,12 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         is_other_unit = first.type == "number" and bool(first.unit) != bool(leader.unit) and not agreement.alike
         is_other_year = bool(read_header(first.header).years) and read_header(first.header).years not in years
         if (agreement.shared > 2 and agreement.alike < 0.25) or is_other_unit or is_other_year:
-            job.rejected.append(Rejection(first.header, first.match.table.id, "it does not agree with the best sources"))
+            job.rejected.append(
+                Rejection(first.header, first.match.table.id, "it does not agree with the best sources")
+            )
             continue
         ratio = agreement.ratio if agreement.alike >= 0.5 else 1.0
-        members += [converted(m, ratio, leader.unit) for m in _weighted(job, group, 0.8 * likeness / max(1, best_likeness))]
+        members += [
+            converted(m, ratio, leader.unit) for m in _weighted(job, group, 0.8 * likeness / max(1, best_likeness))
+        ]
     return Group(members, "single" if position is not None else best.kind, best.disputed)

@@ -33,7 +33,9 @@ def _name(group: Group, unit: str) -> str:
         if unit and not (unit == "%" and "%" in header):
             header = f"{measure.name} ({unit})" if header and measure.name != unit else ""
         if header := spaced(header) if member.basis is Basis.FACT else header:
-            votes[spellings.setdefault(header.casefold(), header)] += len(member.claims) * (100 if is_telling(member.header) else 1)
+            votes[spellings.setdefault(header.casefold(), header)] += len(member.claims) * (
+                100 if is_telling(member.header) else 1
+            )
     name = votes.most_common(1)[0][0] if votes else f"column {group.members[0].column + 1}" + f" ({unit})" * bool(unit)
     is_vague = not any(is_telling(member.header) for member in group.members)
     return f"{name} in {source}" if is_vague and (source := _source_name(group)) else name
@@ -56,4 +58,6 @@ def consolidate(job: Job, found: Found, group: Group) -> Column:
         values = list(map(value, own[: written + _MOST_ALTERNATIVES]))
         cells[subject] = Cell(values[:written], values[written:])
     column = build_column(found, group, cells, _name(group, style.unit), style.unit)
-    return replace(column, reason=column.reason + " Other tables give other values under this header." * (group.disputed > 0.5))
+    return replace(
+        column, reason=column.reason + " Other tables give other values under this header." * (group.disputed > 0.5)
+    )

@@ -54,7 +54,12 @@ def _belongs(job: Job, candidate: Candidate, cluster: _Cluster, agreement: Agree
     shared, alike, same, variety, ratio = agreement
     is_number = candidate.type == "number"
     if candidate.match.table.id in cluster.tables:  # only as the same amounts in another unit
-        return is_number and same >= 0.9 and variety >= min(3, shared) > 0 and (candidate.unit != cluster.leader.unit or ratio != 1)
+        return (
+            is_number
+            and same >= 0.9
+            and variety >= min(3, shared) > 0
+            and (candidate.unit != cluster.leader.unit or ratio != 1)
+        )
     if candidate.basis is cluster.leader.basis is Basis.LISTING and _list_the_same_kind(candidate, cluster):
         return True
     if candidate.basis is Basis.UNPROVEN and not job.wanted:
@@ -68,7 +73,9 @@ def _belongs(job: Job, candidate: Candidate, cluster: _Cluster, agreement: Agree
         # Without a shared value to check it on, an unstated unit is not assumed.
         return not is_number or (bool(candidate.unit) == bool(cluster.leader.unit) and not shared and similarity >= 0.9)
     if similarity or not cluster.headers or read_header(candidate.header).is_generic:
-        return (same if is_number else alike) >= 0.65 and variety >= min(3, len(candidate.claims) // 2 + 1) and variety > 1
+        return (
+            (same if is_number else alike) >= 0.65 and variety >= min(3, len(candidate.claims) // 2 + 1) and variety > 1
+        )
     adds_nothing = candidate.claims.keys() <= cluster.claims.keys()
     is_proven = same >= 0.85 and variety >= (3 if adds_nothing else 5)
     return is_proven and not _stand_side_by_side(candidate, cluster)
@@ -133,7 +140,9 @@ def _as_group(cluster: _Cluster) -> Group:
     sources = len({member.match.table.content for member in cluster.members})
     proven = [member for member in cluster.members if member.basis is not Basis.UNPROVEN] or cluster.members
     is_set = 2 * sum(len(m.claims) for m in proven if m.kind == "set") > sum(len(m.claims) for m in proven)
-    return Group(cluster.members, "set" if is_set else "single", cluster.contradicted / (cluster.contradicted + sources))
+    return Group(
+        cluster.members, "set" if is_set else "single", cluster.contradicted / (cluster.contradicted + sources)
+    )
 
 
 def group(job: Job, found: Found, candidates: list[Candidate]) -> list[Group]:

@@ -134,7 +134,9 @@ class Subjects:
         """A source with Portland in two states shows that a source without states cannot be trusted on it."""
         for own, theirs in pairs.items():
             if own in self.telling and job.table.profiles[own].type == "text":
-                several = [n for n, rows in claimed.items() if len({name_key(row.cells[theirs]) for row, _ in rows}) > 1]
+                several = [
+                    n for n, rows in claimed.items() if len({name_key(row.cells[theirs]) for row, _ in rows}) > 1
+                ]
                 self.ambiguous.update(several if 2 * len(several) <= len(claimed) or own in job.key_columns else ())
 
 
@@ -148,7 +150,9 @@ def _by_context(job: Job, subject: Subject, row: CorpusRow, pairs: dict[int, int
     if (True, False) in verdicts:
         return 0.0
     agreeing = sum(agrees for _, agrees in verdicts)
-    return None if not verdicts else 1.0 if agreeing == len(verdicts) else 0.8 if 2 * agreeing > len(verdicts) else UNCLEAR
+    return (
+        None if not verdicts else 1.0 if agreeing == len(verdicts) else 0.8 if 2 * agreeing > len(verdicts) else UNCLEAR
+    )
 
 
 def _joined_rows(job: Job, subjects: Subjects, claimed: Claimed, pairs: dict[int, int]) -> list[JoinedRow]:

@@ -32,7 +32,9 @@ def link_rows(job: Job, entities: Entities) -> dict[int, Scored]:
 
 def entity_names(entities: Entities, lexicon: Lexicon, links: dict[int, Scored]) -> Iterator[tuple[str, Sense]]:
     """The names that mean a row's entity before any other."""
-    terms = {entity: [name_key(entity.label), *map(name_key, entity.aliases[:_MOST_NAMES])] for entity, _ in links.values()}
+    terms = {
+        entity: [name_key(entity.label), *map(name_key, entity.aliases[:_MOST_NAMES])] for entity, _ in links.values()
+    }
     bearers = entities.named({term for own in terms.values() for term in own[1:]})
     for number, name in enumerate(lexicon.names):
         rows: dict[Entity, list[int]] = defaultdict(list)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablext_es.extend.model import Job
-from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
 from tablext_es.tables.dates import parse_date
+from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
 
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
 _SLOT_CERTAINTY = 0.45
@@ -22,7 +22,10 @@ def qualifier_words(cell: str) -> frozenset[str]:
 
 def _is_slot(folded: str) -> bool:
     """'7 January' and '3rd' name a place in some list, and something else in the next one."""
-    return bool(_ORDINAL.fullmatch(folded) or (len(folded) < 13 and " " in folded and len(parse_date(f"{folded} 2000") or "") == 10))
+    return bool(
+        _ORDINAL.fullmatch(folded)
+        or (len(folded) < 13 and " " in folded and len(parse_date(f"{folded} 2000") or "") == 10)
+    )
 
 
 class Name(NamedTuple):

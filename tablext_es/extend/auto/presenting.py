@@ -37,7 +37,12 @@ class Style(NamedTuple):
     def _number(self, reading: Reading, number: float) -> str:
         quantity = None if self.is_learned else parse_quantity(reading.text)
         is_as_written = quantity and quantity.scale == 1 and abs(quantity.number - number) <= 1e-9 * abs(number)
-        if quantity and is_as_written and (self.keeps_units or not quantity.unit) and not re.search(r",\d\d?$|\.\d{3},", reading.text):
+        if (
+            quantity
+            and is_as_written
+            and (self.keeps_units or not quantity.unit)
+            and not re.search(r",\d\d?$|\.\d{3},", reading.text)
+        ):
             return reading.text
         whole, _, decimals = format_number(abs(number), reading.step / self.factor).partition(".")
         digits = f"{int(whole):,}".replace(",", self.grouping) + (self.decimal_mark + decimals) * bool(decimals)
@@ -71,12 +76,22 @@ def _number_style(group: Group, chosen: Sequence[Reading], asked: str) -> Style:
     for member in group.members:
         reading = next(iter(member.claims.values()))[0].reading
         in_cell = quantity.scale if (quantity := parse_quantity(reading.text)) else 1.0
-        usage[member.unit, member.scale, reading.factor / in_cell / ((reading.unit and member.unit and reading.unit.factor / member.unit.factor) or 1)] += len(member.claims)
+        usage[
+            member.unit,
+            member.scale,
+            reading.factor
+            / in_cell
+            / ((reading.unit and member.unit and reading.unit.factor / member.unit.factor) or 1),
+        ] += len(member.claims)
     # A scale that its source leaves unsaid cannot be named, so the largest figures are shown.
     named = [key for key in usage if abs(key[2] / (key[1] * (key[0].factor if key[0] else 1)) - 1) < 1e-6]
     unit, scale, factor = max(named or usage, key=lambda key: (not key[0] or key[0].symbol not in IMPERIAL, usage[key]))
     if not unit and scale == 1:
-        factor = min(key[2] for key in usage) if max(k[2] for k in usage) > 999 * min(k[2] for k in usage) else max(usage, key=usage.__getitem__)[2]
+        factor = (
+            min(key[2] for key in usage)
+            if max(k[2] for k in usage) > 999 * min(k[2] for k in usage)
+            else max(usage, key=usage.__getitem__)[2]
+        )
     in_cells = [parse_quantity(reading.text) for reading in chosen]
     return Style(_unit_name(unit, scale), factor, all(q and q.unit == unit and q.scale == 1 for q in in_cells))
 
@@ -105,11 +120,17 @@ def style_for(job: Job, found: Found, group: Group, chosen: Sequence[Reading]) -
     wanted, kind = job.wanted, group.members[0].type
     examples = own_column(job, found, wanted.position) if wanted and wanted.position is not None else None
     if kind == "number":
-        style = _number_style(group, chosen, f"value ({wanted.unit})" if wanted and wanted.unit else wanted.name if wanted else "")
+        style = _number_style(
+            group, chosen, f"value ({wanted.unit})" if wanted and wanted.unit else wanted.name if wanted else ""
+        )
         return _learn_number_style(examples, group, style) if examples else style
     readings = [own[0].reading for own in examples.claims.values()][:50] if examples else []
     if kind == "date":
         is_year = wanted is not None and "year" in read_header(wanted.name).words
         return Style(date_form=_learn_date_form(readings) if readings else _DATE_FORMS[0] * is_year)
-    cases = [case for case in ("upper", "lower") if len(readings) > 1 and all(getattr(r.text, f"is{case}")() for r in readings)]
+    cases = [
+        case
+        for case in ("upper", "lower")
+        if len(readings) > 1 and all(getattr(r.text, f"is{case}")() for r in readings)
+    ]
     return Style(letter_case="".join(cases))

@@ -101,7 +101,9 @@ def _repeats(column: Column, earlier: Column) -> str | None:
         return f"{earlier.name!r} is better supported, and has the same header with other values"
     if column.type != earlier.type:
         return None
-    pairs = [(a.values, b.values) for a, b in zip(column.cells[:300], earlier.cells, strict=False) if a.values and b.values]
+    pairs = [
+        (a.values, b.values) for a, b in zip(column.cells[:300], earlier.cells, strict=False) if a.values and b.values
+    ]
     same = sum(not {v.text.casefold() for v in a}.isdisjoint(v.text.casefold() for v in b) for a, b in pairs)
     is_dated = read_header(column.name).years != read_header(earlier.name).years
     shares_source = not {s.table for s in column.sources}.isdisjoint(s.table for s in earlier.sources)

@@ -48,7 +48,9 @@ def read_all(cells: list[str], profile: ColumnProfile, unit: Unit | None, scale:
     if profile.type == "number":
         decimal_comma = bool(profile.decimal_comma)
         return [read_number(cell, decimal_comma, unit, scale) for cell in cells]
-    return [read_date(cell, profile.day_first) for cell in cells] if profile.type == "date" else [*map(read_text, cells)]
+    return (
+        [read_date(cell, profile.day_first) for cell in cells] if profile.type == "date" else [*map(read_text, cells)]
+    )
 
 
 def rescaled(reading: Reading, ratio: float, unit: Unit | None) -> Reading:
@@ -71,7 +73,11 @@ def are_alike_words(first: str, second: str) -> bool:
         words, others = set(first.split()), set(second.split())
         if words <= others or others <= words:
             return not (words ^ others) & _TURNING_WORDS
-    return len(first) > 4 and fuzz.ratio(first, second, score_cutoff=85) > 0 and fold_clean(first).replace(" ", "").isalpha()
+    return (
+        len(first) > 4
+        and fuzz.ratio(first, second, score_cutoff=85) > 0
+        and fold_clean(first).replace(" ", "").isalpha()
+    )
 
 
 _TURNING_WORDS = frozenset({"north", "south", "east", "west", "new", "not", "no", "non", "central", "equatorial"})

@@ -34,7 +34,9 @@ def read_claims(match: Match, column: int, as_lists: bool = False) -> Candidate 
             readings = read_all(cells, profile, commonest, scale)
         unit = commonest
         if len(units) > 1:  # dollars and euros cannot share a column
-            readings = [r if r and (r.unit and r.unit.dimension) == (unit and unit.dimension) else None for r in readings]
+            readings = [
+                r if r and (r.unit and r.unit.dimension) == (unit and unit.dimension) else None for r in readings
+            ]
     claims: Claims = defaultdict(list)
     for row, reading in zip(match.rows, readings, strict=True):
         if reading:
@@ -51,12 +53,18 @@ def _is_list_position(match: Match, column: int) -> bool:
         row.cells[column].strip("=.#Tt-stndrh ").isdigit() for row in match.rows[:5]
     ):
         return False
-    if "#" in header or words == ("number",) or (words and not _POSITION_WORDS.isdisjoint(words) and words[1:2] != ("of",)):
+    if (
+        "#" in header
+        or words == ("number",)
+        or (words and not _POSITION_WORDS.isdisjoint(words) and words[1:2] != ("of",))
+    ):
         return not clean(header).lower().startswith(("no. of", "no of", "# of", "number of"))
     if len("".join(words)) > 2 and not read_header(header).is_generic:
         return False
     rows = sorted({(row.number, row.cells[column].rstrip(". ")) for row in match.rows})
-    steps = [(b[0] - a[0], int(b[1]) - int(a[1])) for a, b in pairwise(r for r in rows if r[1].isdecimal() and len(r[1]) < 9)]
+    steps = [
+        (b[0] - a[0], int(b[1]) - int(a[1])) for a, b in pairwise(r for r in rows if r[1].isdecimal() and len(r[1]) < 9)
+    ]
     return bool(steps) and 2 * sum(apart == abs(counted) for apart, counted in steps) > len(steps)
 
 
@@ -96,7 +104,9 @@ def _basis(candidate: Candidate) -> tuple[Basis, Kind]:
         return Basis.FACT, candidate.kind
     agreeing, differing = _repeats(candidate.claims)
     is_unique = match.distinct >= 0.85 * table.row_count or (bool(match.context) and not agreeing + differing)
-    if match.is_keyed and (is_unique or (differing <= 0.1 * len(candidate.claims) and match.distinct > table.row_count / 2)):
+    if match.is_keyed and (
+        is_unique or (differing <= 0.1 * len(candidate.claims) and match.distinct > table.row_count / 2)
+    ):
         return Basis.KEY, candidate.kind
     if candidate.column == table.key and candidate.type == "text":
         return (Basis.ONE_TO_ONE, candidate.kind) if is_unique and not differing else (Basis.LISTING, "set")
@@ -128,7 +138,9 @@ def select(job: Job, found: Found) -> list[Candidate]:
             if candidate := read_claims(match, column, is_text and lists > 0.3 * len(match.rows)):
                 basis, kind = _basis(candidate)
                 candidates.append(
-                    Candidate(match, column, basis, kind, candidate.type, candidate.claims, candidate.unit, candidate.scale)
+                    Candidate(
+                        match, column, basis, kind, candidate.type, candidate.claims, candidate.unit, candidate.scale
+                    )
                 )
             else:
                 job.rejected.append(Rejection(header, match.table.id, "it is empty for these names"))

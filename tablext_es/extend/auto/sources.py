@@ -35,7 +35,9 @@ def best_hits(
     if not beside and hits and len(terms) > 3:
         # Beside a table that has most of the names, one with a stray name or two adds only noise.
         floor = max(2, hits[0].shared // 10) if len(columns) == asked else 2
-        hits = [h for h in hits if h.shared >= floor or (h.is_key and header_similarity(job.key_header, h.header) > 0.7)]
+        hits = [
+            h for h in hits if h.shared >= floor or (h.is_key and header_similarity(job.key_header, h.header) > 0.7)
+        ]
     hits.sort(key=lambda hit: (hit.table not in job.options.preferred, -hit.shared * (2 if hit.is_key else 1)))
     # Copies add no vote, so they give way to other tables where not all can be read.
     first = {hit.content: hit for hit in reversed(hits)}
@@ -101,7 +103,9 @@ class Kinship:
         is_telling = any(len(term) > 11 or " " in term for term in terms)
         by_header = same_header * (0.3 if read_header(hit.header).is_generic else 0.75)
         kin = min(0.9, self._kin_share(listing) / 0.4)
-        has_wanted = self._wanted and any(header_similarity(self._wanted.name, h) >= 0.75 for h in listing.table.headers)
+        has_wanted = self._wanted and any(
+            header_similarity(self._wanted.name, h) >= 0.75 for h in listing.table.headers
+        )
         doubt = (1 - overlap) * (1 - kin) * (1 - by_header) * (1 - 0.6 * is_telling)
         fit = 1 - doubt * (1 - 0.6 * self._scattered * bool(has_wanted))
         return fit * 0.6 if not same_header and kin < 0.5 and self._is_other_kind(hit.header) else fit

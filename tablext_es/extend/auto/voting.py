@@ -102,7 +102,9 @@ class Ballot:
             self._weights[position] *= record**2
             self._trusts[position] *= 0.5 + 0.5 * record
 
-    def _by_source(self, claims: Sequence[tuple[int, Claim]], amounts: Sequence[float], power: int = 1) -> dict[str, float]:
+    def _by_source(
+        self, claims: Sequence[tuple[int, Claim]], amounts: Sequence[float], power: int = 1
+    ) -> dict[str, float]:
         """Copies of a table, and rows of one table, count once."""
         best: dict[str, float] = {}
         for position, claim in claims:
@@ -118,16 +120,21 @@ class Ballot:
         if len(claims) == 1:
             return [Option(self._trusts[claims[0][0]] * claims[0][1].certainty, claims)]
         by_token: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
-        for pair in sorted(claims, key=lambda pair: (not self._is_preferred[pair[0]], -self._weights[pair[0]] * pair[1].certainty)):
+        for pair in sorted(
+            claims, key=lambda pair: (not self._is_preferred[pair[0]], -self._weights[pair[0]] * pair[1].certainty)
+        ):
             by_token[pair[1].reading.token].append(pair)
         stated = _merge_equal(list(by_token.values()))
         trusts = [self._by_source(own, self._trusts) for own in stated]
         if self._is_set or len(stated) == 1:
-            options = [Option(1 - prod(1 - t for t in own.values()), pairs) for own, pairs in zip(trusts, stated, strict=True)]
+            options = [
+                Option(1 - prod(1 - t for t in own.values()), pairs) for own, pairs in zip(trusts, stated, strict=True)
+            ]
             return sorted(options, key=lambda option: -option.confidence)
         has_preferred = self._is_preferred[stated[0][0][0]] and stated[0][0][1].certainty > 0.5
         votes = [
-            sum(self._by_source(own, self._weights, _CERTAINTY_POWER).values()) * (1000 if has_preferred and self._is_preferred[own[0][0]] else 1)
+            sum(self._by_source(own, self._weights, _CERTAINTY_POWER).values())
+            * (1000 if has_preferred and self._is_preferred[own[0][0]] else 1)
             for own in stated
         ]
         leading = sorted(range(len(stated)), key=lambda i: -votes[i])[:_MOST_COMPARED]

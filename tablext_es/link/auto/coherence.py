@@ -136,9 +136,6 @@ class TableView:
         usual = (word for word, votes in self.labels.common.items() if votes > max(0.7, 0.15 * self._found))
         return [word for word in usual if word and word[0] != "-"][:4]
 
-    def usual_types(self) -> list[str]:
-        return [name for name, votes in self.types.common.items() if votes > max(0.7, 0.3 * self._found)][:1]
-
     def found_share(self, row: Row) -> float:
         """How many of the other names have a likely entity."""
         return max(0.0, self._found - row.confidence + 1) / (self._names + 1)

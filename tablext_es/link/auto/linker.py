@@ -29,7 +29,7 @@ def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) 
     view = TableView(maker.rows, entities.type_share)
     score(maker.rows, weights.together, bonus, view)
     if unsure := _unsure(maker, _LOOK_FURTHER_BELOW):
-        add_similar(entities, maker, unsure, view.usual_label_words(), view.usual_types())
+        add_similar(entities, maker, unsure)
         score(unsure, weights.together, bonus, view)
     view = TableView(maker.rows, entities.type_share)
     add_patterned(entities, maker, view.usual_label_words())

@@ -109,7 +109,19 @@ def name_fit(name: Name, entity: Entity) -> NameFit:
     if is_named or is_alias:
         label_words = short.split() if is_alias else ()
         return NameFit(
-            is_same, is_variant, is_short, is_alias, 0, 0, 1, 1, _share(label_words, name.words) if is_alias else 1, 0, 0, 0, 0
+            is_same,
+            is_variant,
+            is_short,
+            is_alias,
+            0,
+            0,
+            1,
+            1,
+            _share(label_words, name.words) if is_alias else 1,
+            0,
+            0,
+            0,
+            0,
         )
     is_other = any(term in terms for term in name.whole_terms)
     is_part = not is_other and any(term in terms for term in name.partial_terms)

@@ -20,9 +20,7 @@ def add_named(entities: Entities, maker: CandidateMaker) -> None:
 def add_patterned(entities: Entities, maker: CandidateMaker, usual_words: Sequence[str]) -> None:
     """Where other rows' labels add 'Mount' or 'F.C.' to their cells, this row's may too."""
     additions = {*usual_words, *(" ".join(usual_words[:count]) for count in range(2, len(usual_words) + 1))}
-    terms = {
-        row.name.key: [sort_words(f"{row.name.key} {words}") for words in sorted(additions)] for row in maker.rows
-    }
+    terms = {row.name.key: [sort_words(f"{row.name.key} {words}") for words in sorted(additions)] for row in maker.rows}
     found = entities.named({term for own in terms.values() for term in own})
     for row in maker.rows if found else ():
         maker.add(row, (entity for term in terms[row.name.key] for entity in found.get(term, ())))
@@ -34,16 +32,19 @@ def _add_best(entities: Entities, maker: CandidateMaker, rows: Sequence[Row], qu
         maker.add(row, found.get(row.name.key, ()))
 
 
-def add_similar(
-    entities: Entities, maker: CandidateMaker, rows: Sequence[Row], usual_words: Sequence[str] = (), types: Sequence[str] = ()
-) -> None:
-    """`usual_words` are those that the other rows' labels add to their cells."""
+def _may_be_misspelt(row: Row) -> bool:
+    """Edit distance is the dearest search. A longer name with a typo is found by its other words."""
+    if not _SHORTEST_TYPO <= len(row.name.key) <= _LONGEST_TYPO or len(row.name.words) > 2:
+        return False
+    is_unknown = bool(row.name.words.difference(*(candidate.traits.label_words for candidate in row.candidates)))
+    return is_unknown and all(candidate.name.similarity < 0.8 for candidate in row.candidates)
+
+
+def add_similar(entities: Entities, maker: CandidateMaker, rows: Sequence[Row]) -> None:
     found = entities.named({term for row in rows for term in row.name.partial_terms})
     for row in rows:
         for term in row.name.partial_terms:
             maker.add(row, found.get(term, ()))
-    by_words = {row.name.key: with_words(row.name.text, helped_by=usual_words, types=types) for row in rows}
-    _add_best(entities, maker, rows, by_words)
-    unmatched = [row for row in rows if all(candidate.name.similarity < 0.8 for candidate in row.candidates)]
-    keys = (row.name.key for row in unmatched if _SHORTEST_TYPO <= len(row.name.key) <= _LONGEST_TYPO)
-    _add_best(entities, maker, unmatched, {key: spelled_like(key) for key in keys})
+    _add_best(entities, maker, rows, {row.name.key: with_words(row.name.text) for row in rows})
+    misspelt = list(filter(_may_be_misspelt, rows))
+    _add_best(entities, maker, misspelt, {row.name.key: spelled_like(row.name.key) for row in misspelt})

@@ -43,7 +43,12 @@ def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: Tab
     """Sets each candidate's probability, and sorts them by it."""
     table_weights, none_weights = weights[len(OWN_FEATURES) :], weights[-len(NONE_FEATURES) :]
     for row in rows:
-        row.none_features = (1.0, len(row.name.words) == 1, row.name.key.isdigit(), view.found_share(row) if view else 0.0)
+        row.none_features = (
+            1.0,
+            len(row.name.words) == 1,
+            row.name.key.isdigit(),
+            view.found_share(row) if view else 0.0,
+        )
         odds = []
         none = sum(map(mul, none_weights, row.none_features))
         for candidate in row.candidates:
