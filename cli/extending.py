@@ -1,5 +1,6 @@
 """The `extend` command."""
 
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -10,10 +11,14 @@ from typer import Option
 from tablext_es.cli import options
 from tablext_es.cli.corpus import report_problems
 from tablext_es.cli.delivery import Destination, Rendered
+from tablext_es.errors import InputError
 from tablext_es.extend.result import Extension
+from tablext_es.tables.reading import FIRST_SHEET
 
 
-def _render(destination: Destination, why: Sequence[str], extension: Extension) -> Rendered:
+def _render(destination: Destination, why: Sequence[str], recipe: str | None, extension: Extension) -> Rendered:
+    if recipe:
+        extension.save_recipe(recipe)
     return destination.render(extension, [line for name in why for line in extension.why(name)])
 
 
@@ -43,6 +48,8 @@ def extend(
     why: Annotated[
         list[str] | None, Option(metavar="NAME", help="Say where this column is, or why it is missing.")
     ] = None,
+    recipe: Annotated[str | None, Option(metavar="FILE", help="Replay saved columns, units and corrections.")] = None,
+    save_recipe: Annotated[str | None, Option(metavar="FILE", help="Save this result's choices as a recipe.")] = None,
     use_kb: Annotated[bool, Option("--kb/--no-kb", help="Whether to use the store's knowledge bases.")] = True,
     max_tables: Annotated[int | None, Option(metavar="N", help="How many tables to read where many match.")] = None,
     method: Annotated[str, Option(metavar="M", help="auto, thesis, search-join or infogather.")] = "auto",
@@ -62,7 +69,9 @@ def extend(
     trace: options.Trace = False,
 ) -> None:
     """Add ranked columns to a table, add columns by name, or fill its blanks."""
-    destination = Destination.of(files, output, format, overwrite)
+    destination = Destination.of([*files, *filter(None, [recipe])], output, format, overwrite)
+    if save_recipe and (len(files) > 1 or os.path.isdir(files[0]) or not save_recipe.lower().endswith(".json")):
+        raise InputError("--save-recipe takes one table, and a file name that ends in .json.")
     with ExitStack() as stack:
         tablext = stack.enter_context(options.open_client(store, prefix, trace))
         if corpus:
@@ -70,7 +79,7 @@ def extend(
             report_problems(tablext.index(corpus))
         results = tablext.extend_each(
             files,
-            partial(_render, destination, why or ()),
+            partial(_render, destination, why or (), save_recipe),
             key=key,
             add=add,
             fill=fill,
@@ -82,6 +91,9 @@ def extend(
             method=method,
             fd=fd,
             rank=rank,
-            **options.reading(header, destination.sheet(sheet), separator, encoding),
+            recipe=recipe,
+            **options.reading(
+                header, sheet or (FIRST_SHEET if save_recipe else destination.sheet(sheet)), separator, encoding
+            ),
         )
         destination.deliver(results, _preview, files)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tablext_es.cli import corpus, extending, kb, linking, options
+from tablext_es.cli import backup, corpus, extending, kb, linking, options, serving
 from tablext_es.cli.terminal import say
 from tablext_es.errors import InputError, TablextError
 
@@ -21,6 +21,13 @@ app = typer.Typer(
 )
 for command in (corpus.index, extending.extend, linking.link, corpus.search, corpus.status, corpus.remove, corpus.drop):
     app.command()(command)
+for name, command in (
+    ("export", backup.export),
+    ("import", backup.import_),
+    ("serve", serving.serve),
+    ("kibana", serving.kibana),
+):
+    app.command(name)(command)
 app.add_typer(kb.app, name="kb")
 
 

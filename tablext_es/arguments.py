@@ -6,6 +6,9 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from tablext_es.errors import InputError
+from tablext_es.extend.options import ExtendOptions
+from tablext_es.extend.recipe import Recipe, read_recipe
+from tablext_es.link.options import LinkOptions
 from tablext_es.tables.frames import table_from_memory
 from tablext_es.tables.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
 from tablext_es.tables.sources import Location, walk
@@ -39,6 +42,7 @@ class ExtendArguments(ReadArguments, total=False):
     exclude: Locations | None
     use_kb: bool
     max_tables: int | None
+    recipe: Location | Recipe | None
 
 
 class LinkArguments(ReadArguments, total=False):
@@ -48,6 +52,7 @@ class LinkArguments(ReadArguments, total=False):
     method: str
     all_columns: bool
     decisions: TableLike
+    decided_rows: Mapping[int, str | None] | None
     alignment: Location | None
 
 
@@ -84,3 +89,17 @@ def load_table(source: TableLike, options: ReadOptions) -> Table:
     if os.path.isdir(source):
         raise InputError(f"{os.fspath(source)} is a folder. Give one file, or use extend_each or link_each.")
     return only_table(read_tables(next(walk(source, ())), replace(options, sheet=options.sheet or FIRST_SHEET)))
+
+
+def extend_options(arguments: ExtendArguments) -> tuple[ReadOptions, ExtendOptions]:
+    reading, options = split_arguments(ExtendOptions, {**arguments, "recipe": None})
+    if (recipe := arguments.get("recipe")) is not None:
+        options = options.following(recipe if isinstance(recipe, Recipe) else read_recipe(recipe))
+    return reading, options
+
+
+def link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions]:
+    reading, options = split_arguments(LinkOptions, arguments)
+    if options.decisions is not None:
+        options = replace(options, decisions=load_table(options.decisions, ReadOptions(header=True)))
+    return reading, options

@@ -44,14 +44,14 @@ def _run_file(
 
 
 @lru_cache(maxsize=1)
-def _worker_store(address: Address) -> Store:
+def worker_store(address: Address) -> Store:
     return Store(address)
 
 
 def _run_files(
     address: Address, options: ReadOptions, work: Callable[[Store, Table], T], files: list[str]
 ) -> list[T | Failure]:
-    return [result for file in files for result in _run_file(_worker_store(address), options, work, file)]
+    return [result for file in files for result in _run_file(worker_store(address), options, work, file)]
 
 
 def run_each(

@@ -2,11 +2,12 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from tablext_es.arguments import (
     ExtendArguments,
@@ -16,38 +17,45 @@ from tablext_es.arguments import (
     ReadArguments,
     TableLike,
     as_list,
+    extend_options,
+    link_options,
     load_table,
     split_arguments,
 )
-from tablext_es.batch import Failure, run_each
+from tablext_es.batch import Failure, run_each, worker_store
 from tablext_es.corpus.indexing import Indexer, IndexReport
 from tablext_es.corpus.inputs import Inputs, from_bytes
 from tablext_es.corpus.journal import open_journal
 from tablext_es.corpus.reader import Corpus
 from tablext_es.corpus.removal import remove_tables
-from tablext_es.corpus.search import TableHit, search_by_values, search_by_words
+from tablext_es.corpus.search import TableHit, find_row, search_by_values, search_by_words
 from tablext_es.engine.base import Tracer
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES
-from tablext_es.engine.store import State, Store, resolve_address
+from tablext_es.engine.store import Address, State, Store, resolve_address
 from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
 from tablext_es.kb.catalog import all_indices, knowledge_bases
+from tablext_es.kb.entity import Entity
 from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
 from tablext_es.kb.lookup import Entities
 from tablext_es.kb.options import LoadOptions
-from tablext_es.link.model import mention_column
+from tablext_es.link.model import Scored, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.pipeline import key_position, link_table
 from tablext_es.link.result import Links
 from tablext_es.progress import OnProgress, ignore
 from tablext_es.result import output_ledger
+from tablext_es.tables.headers import spaced
 from tablext_es.tables.reading import ReadOptions
 from tablext_es.tables.sources import Location, source_id
 from tablext_es.tables.table import ColumnRef, Table
 from tablext_es.tables.text import digest, fold
+
+if TYPE_CHECKING:
+    from tablext_es.backup import BackupReport
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -62,11 +70,11 @@ class Status:
     knowledge_bases: dict[str, int] = field(default_factory=dict)  # entities, by name
 
 
-def _extend(options: ExtendOptions, store: Store, table: Table) -> Extension:
+def _extend(options: ExtendOptions, store: Store, table: Table, links: Mapping[int, Scored] | None = None) -> Extension:
     def extend(state: State) -> Extension:
         uses_kb = options.use_kb and options.method == "auto" and state.knowledge_bases
         entities = Entities(store.engine, knowledge_bases(state)) if uses_kb else None
-        return extend_table(Corpus(store.engine, state), entities, table, options)
+        return extend_table(Corpus(store.engine, state), entities, table, options, links)
 
     return store.read(extend)
 
@@ -77,13 +85,6 @@ def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Cal
 
 def _link(options: LinkOptions, store: Store, table: Table, on_progress: OnProgress) -> Links:
     return _with_entities(store, options.kb, options.type, lambda found: link_table(found, table, options, on_progress))
-
-
-def _link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions]:
-    reading, options = split_arguments(LinkOptions, arguments)
-    if options.decisions is not None:
-        options = replace(options, decisions=load_table(options.decisions, ReadOptions(header=True)))
-    return reading, options
 
 
 def _then(work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
@@ -116,6 +117,13 @@ class Tablext:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __getstate__(self) -> Address:
+        return self._store.address
+
+    def __setstate__(self, address: Address) -> None:
+        """In a worker process, it is the same collection."""
+        self._store, self._on_progress = worker_store(address), ignore
+
     def close(self) -> None:
         self._store.engine.close()
 
@@ -125,10 +133,8 @@ class Tablext:
 
     def collection_for(self, corpus: Location) -> "Tablext":
         """The collection of its own that `corpus=` keeps for this path."""
-        address, prefix = (
-            self._store.address,
-            f"{self.prefix}-corpus-{digest(source_id(corpus).encode(errors='replace'))}",
-        )
+        address = self._store.address
+        prefix = f"{self.prefix}-corpus-{digest(source_id(corpus).encode(errors='replace'))}"
         return Tablext(
             address.location,
             prefix=prefix,
@@ -192,11 +198,15 @@ class Tablext:
             find = partial(search_by_values, values=set(map(fold, cells)) - {""}, top=top)
         return self._store.read(lambda state: find(Corpus(self._store.engine, state)), is_quick=True)
 
+    def source_row(self, table: str, row: int, stated: str = "") -> tuple[list[str], list[str]]:
+        """The headers and cells of the row that a piece of evidence points to."""
+        return self._store.read(lambda state: find_row(Corpus(self._store.engine, state), table, row, stated))
+
     def extend(
         self, table: TableLike, *, corpus: Location | None = None, **arguments: Unpack[ExtendArguments]
     ) -> Extension:
         """Ranked new columns for a path, a URL, a data frame or a list of names."""
-        reading, options = split_arguments(ExtendOptions, arguments)
+        reading, options = extend_options(arguments)
         loaded = load_table(table, reading)
         if corpus is None:
             return _extend(options, self._store, loaded)
@@ -216,12 +226,19 @@ class Tablext:
         self, paths: Locations, then: Callable[[Extension], Any] | None = None, **arguments: Unpack[ExtendArguments]
     ) -> Iterator[Any]:
         """Extends every table in files and folders, in order, on all cores. `then` runs in the workers too."""
-        reading, options = split_arguments(ExtendOptions, arguments)
+        reading, options = extend_options(arguments)
         return self._each(paths, reading, partial(_then, partial(_extend, options), then))
+
+    def extend_entities(self, entities: Sequence[Entity], **arguments: Unpack[ExtendArguments]) -> Extension:
+        """The same for entities that `with_entities` found, which need no linking."""
+        kinds = Counter(name for entity in entities for name in entity.types[:1]).most_common(1)
+        names = load_table({spaced(kinds[0][0]) if kinds else "name": [e.label for e in entities]}, ReadOptions())
+        links = {row: Scored(entity, 1.0) for row, entity in enumerate(entities)}
+        return _extend(extend_options({**arguments, "key": 1})[1], self._store, names, links)
 
     def link(self, table: TableLike, **arguments: Unpack[LinkArguments]) -> Links:
         """The entity of each row of a path, a URL, a data frame or a list of names."""
-        reading, options = _link_options(arguments)
+        reading, options = link_options(arguments)
         return _link(options, self._store, load_table(table, reading), self._on_progress)
 
     @overload
@@ -234,7 +251,7 @@ class Tablext:
         self, paths: Locations, then: Callable[[Links], Any] | None = None, **arguments: Unpack[LinkArguments]
     ) -> Iterator[Any]:
         """Links every table in files and folders, in order, on all cores. `then` runs in the workers too."""
-        reading, options = _link_options(arguments)
+        reading, options = link_options(arguments)
         is_one_file = len(locations := as_list(paths)) == 1 and not os.path.isdir(locations[0])
         work = partial(_link, options, on_progress=self._on_progress if is_one_file else ignore)
         return self._each(paths, reading, partial(_then, work, then))
@@ -244,7 +261,7 @@ class Tablext:
         from tablext_es.link.paper.alignment import write_ontologies
         from tablext_es.link.paper.ontology import build_ontology
 
-        reading, options = _link_options({**arguments, "method": "ontology"})
+        reading, options = link_options({**arguments, "method": "ontology"})
         loaded = load_table(table, reading)
         column, _ = mention_column(loaded, key_position(loaded, options))
         return write_ontologies(
@@ -269,6 +286,24 @@ class Tablext:
         from tablext_es.kb.embeddings import embed
 
         return embed(self._store, kb, seed, self._on_progress)
+
+    def export(self, path: Location) -> "BackupReport":
+        """Writes all tables, entities and vectors to a zip file."""
+        from tablext_es.backup import export_store
+
+        return export_store(self._store, path, self._on_progress)
+
+    def import_(self, path: Location) -> "BackupReport":
+        """Reads an export. It replaces tables of the same id and knowledge bases of the same name."""
+        from tablext_es.backup import import_store
+
+        return import_store(self._store, path, self._on_progress)
+
+    def create_data_views(self, kibana_url: str | None = None) -> list[str]:
+        """Makes Kibana show this collection. Returns the views' names."""
+        from tablext_es.kibana import create_data_views
+
+        return create_data_views(self._store.address, kibana_url or os.environ.get("TABLEXT_KIBANA_URL"))
 
     def _each(self, paths: Locations, reading: ReadOptions, work: Callable[[Store, Table], T]) -> Iterator[T | Failure]:
         locations: Sequence[str] = as_list(paths)

@@ -13,6 +13,8 @@ from tablext_es.errors import InputError, TablextError
 A = TypeVar("A")
 R = TypeVar("R")
 
+_IDLE_SECONDS = 120
+
 
 def worker_count() -> int:
     stated = os.environ.get("TABLEXT_WORKERS", "")
@@ -44,12 +46,22 @@ def map_in_order(function: Callable[[A], R], tasks: Iterable[A], worth_it_from: 
     if len(first) < worth_it_from or (count := worker_count()) == 1:
         yield from map(function, chain(first, remaining))
         return
+    yield from _map_in_workers(function, chain(first, remaining), count)
+
+
+def run_in_worker(function: Callable[[A], R], task: A) -> R:
+    """For long work that would keep Python's lock from this process's other threads."""
+    (result,) = _map_in_workers(function, [task], worker_count())
+    return result
+
+
+def _map_in_workers(function: Callable[[A], R], tasks: Iterable[A], count: int) -> Iterator[R]:
     from loky import BrokenProcessPool, get_reusable_executor
 
-    pool = get_reusable_executor(count, timeout=30, initializer=_start_worker, initargs=(os.getpid(),))
+    pool = get_reusable_executor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),))
     running: deque[Any] = deque()
     try:
-        for task in chain(first, remaining):
+        for task in tasks:
             running.append(pool.submit(function, task))
             if len(running) > 2 * count:
                 yield running.popleft().result()

@@ -7,7 +7,7 @@ from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import where
 from tablext_es.engine.schema import FILES
 from tablext_es.errors import InputError
-from tablext_es.tables.sources import Location, source_id
+from tablext_es.tables.sources import Location, source_id, without_credentials
 
 
 def _find(journal: Journal, reference: Location) -> dict[str, str]:
@@ -23,7 +23,9 @@ def remove_tables(journal: Journal, references: Sequence[Location]) -> int:
     found: dict[str, str] = {}
     for reference in references:
         if not (tables := _find(journal, reference)):
-            raise InputError(f"The store has no table {source_id(reference)}. `tablext search --text WORDS` shows ids.")
+            raise InputError(
+                f"The store has no table {without_credentials(str(reference))}. `tablext search --text WORDS` shows ids."
+            )
         found |= tables
     for file in found.values():
         journal.open_file(file)  # so that indexing the file again brings its tables back

@@ -4,6 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from tablext_es.corpus.reader import ColumnHit, Corpus
+from tablext_es.engine.queries import where
+from tablext_es.errors import InputError
+from tablext_es.tables.text import fold
 
 
 @dataclass(frozen=True)
@@ -55,3 +58,15 @@ def search_by_words(corpus: Corpus, text: str, top: int) -> list[TableHit]:
     if not hits:
         corpus.require_tables()
     return [TableHit(table.id, score, table.headers) for table, score in hits]
+
+
+def find_row(corpus: Corpus, table_id: str, number: int, stated: str) -> tuple[list[str], list[str]]:
+    """Rows are indexed by their cells, not their numbers, so what the row states is tried first."""
+    for table in corpus.table_documents(where("table", [table_id])):
+        if number == table["header_row"]:
+            return [""] * len(table["headers"]), table["headers"]
+        for holding in ([fold(stated)], None):
+            for row in corpus.rows([table["version"]], holding)[table["version"]]:
+                if row.number == number:
+                    return table["headers"], row.cells
+    raise InputError(f"The store has no row {number} of {table_id}. The table may have changed.")

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import orjson
 
-from tablext_es.engine.queries import AtMost, Near, Overlap, Query, Terms, Words
+from tablext_es.engine.queries import AtMost, Clause, Near, Overlap, Prefix, Query, Terms, Words
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -31,7 +31,7 @@ def _any_of(options: list[Json], at_least: int = 1) -> Json:
     return {"bool": {"should": options, "minimum_should_match": at_least}} if options else {"match_none": {}}
 
 
-def _clause(clause: Terms | AtMost | Near | Overlap | Words) -> Json:
+def _clause(clause: Clause) -> Json:
     match clause:
         case Terms(field, values):
             options = [{"terms": {field: chunk}} for chunk in chunks(values, _MOST_TERMS)]
@@ -41,6 +41,8 @@ def _clause(clause: Terms | AtMost | Near | Overlap | Words) -> Json:
         case Near(field, text, edits):
             # The default rewrite keeps 50 spellings, chosen before any filter applies.
             return {"fuzzy": {field: {"value": text, "fuzziness": edits, "rewrite": "constant_score"}}}
+        case Prefix(field, text):
+            return {"prefix": {field: {"value": text}}}
         case Overlap(field, terms, at_least) | Words(field, terms, at_least):
             # The mapping gives an overlap's field boolean similarity, so each term scores 1.
             return _any_of([term(field, value) for value in terms], at_least)

@@ -14,7 +14,7 @@ from tantivy import Occur
 
 from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
-from tablext_es.engine.queries import AtMost, Document, Hit, Near, Overlap, Query, Terms, Words
+from tablext_es.engine.queries import AtMost, Clause, Document, Hit, Near, Overlap, Prefix, Query, Terms, Words
 from tablext_es.engine.schema import Index, mapping, search_only
 from tablext_es.errors import EngineError, InputError, StoreBusyError
 
@@ -60,7 +60,7 @@ def encode(kind: str, documents: Iterable[Document]) -> list[bytes]:
     return encoded
 
 
-def _clause(schema: tantivy.Schema, clause: Terms | AtMost | Near | Overlap | Words) -> tantivy.Query:
+def _clause(schema: tantivy.Schema, clause: Clause) -> tantivy.Query:
     term = tantivy.Query.term_query
     match clause:
         case Terms(field, values) if len(values) == 1:
@@ -71,6 +71,8 @@ def _clause(schema: tantivy.Schema, clause: Terms | AtMost | Near | Overlap | Wo
             return tantivy.Query.range_query(schema, field, tantivy.FieldType.Integer, None, number)
         case Near(field, text, edits):
             return tantivy.Query.fuzzy_term_query(schema, field, text, edits)
+        case Prefix(field, text):
+            return tantivy.Query.fuzzy_term_query(schema, field, text, 0, prefix=True)
         case Overlap(field, values, at_least):
             one = tantivy.Query.const_score_query
             options = [(Occur.Should, one(term(schema, field, value, "basic"), 1.0)) for value in values]

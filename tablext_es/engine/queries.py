@@ -28,6 +28,13 @@ class Near(NamedTuple):
     edits: int
 
 
+class Prefix(NamedTuple):
+    """The field holds a term that starts with the text. Unscored."""
+
+    field: str
+    text: str
+
+
 class Overlap(NamedTuple):
     """Scores the number of the values that the field holds."""
 
@@ -44,11 +51,14 @@ class Words(NamedTuple):
     at_least: int = 1
 
 
+Clause = Terms | AtMost | Near | Prefix | Overlap | Words
+
+
 class Query(NamedTuple):
     """Documents that match a scored clause (if any is given), every filter, and nothing excluded."""
 
     scored: Sequence[Overlap | Words] = ()
-    filters: Sequence[Terms | AtMost | Near] = ()
+    filters: Sequence[Terms | AtMost | Near | Prefix] = ()
     excluded: Sequence[Terms | AtMost] = ()
 
     def narrowed(self, other: "Query") -> "Query":

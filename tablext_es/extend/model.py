@@ -13,7 +13,7 @@ from tablext_es.link.model import Scored
 from tablext_es.tables.profile import ValueType
 from tablext_es.tables.sources import source_id
 from tablext_es.tables.table import Table
-from tablext_es.tables.units import Unit
+from tablext_es.tables.units import Unit, header_measure
 
 Kind = Literal["single", "set"]
 
@@ -23,7 +23,12 @@ class Wanted(NamedTuple):
 
     name: str
     position: int | None = None
-    unit: str = ""  # where it is not part of the name
+
+    def named_with(self, unit: str) -> str:
+        stated = header_measure(self.name)
+        if not unit or ((stated.unit or stated.scale > 1) and stated[1:] == header_measure(f"value ({unit})")[1:]):
+            return self.name
+        return f"{stated.name} ({unit})"
 
 
 class Rejection(NamedTuple):
@@ -155,3 +160,4 @@ class Group:
     members: list[Candidate]
     kind: Kind
     disputed: float = 0.0  # the share of columns with its header that contradict it
+    unit: str = ""  # to write it in, where a recipe says so

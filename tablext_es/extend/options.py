@@ -1,11 +1,12 @@
 """What the user asks of an extension."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from tablext_es.errors import InputError, check_choice
+from tablext_es.extend.recipe import Recipe
 from tablext_es.tables.sources import source_id
 from tablext_es.tables.table import ColumnRef
 
@@ -50,6 +51,7 @@ class ExtendOptions:
     exclude: Sequence[str] = ()
     use_kb: bool = True
     max_tables: int | None = None
+    recipe: Recipe | None = None
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -63,6 +65,18 @@ class ExtendOptions:
             raise InputError("--top and --max-tables take a number from 1.")
         if not all(name.strip() for name in self.add):
             raise InputError("--add needs the name of a column.")
+
+    def following(self, recipe: Recipe) -> "ExtendOptions":
+        """What the call itself says comes first."""
+        return replace(
+            self,
+            recipe=recipe,
+            key=self.key or recipe.key,
+            method=recipe.method if self.method == "auto" else self.method,
+            prefer=(*self.prefer, *recipe.prefer),
+            exclude=(*self.exclude, *recipe.exclude),
+            use_kb=self.use_kb and recipe.use_kb,
+        )
 
     @cached_property
     def preferred(self) -> SourcePatterns:

@@ -1,16 +1,22 @@
 """search -> select -> group -> consolidate -> rank, for every method."""
 
+import os
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 from rapidfuzz import fuzz, process
 
 from tablext_es.corpus.reader import Corpus
 from tablext_es.extend.auto.method import AUTO
 from tablext_es.extend.method import Method
-from tablext_es.extend.model import Found, Job, Wanted
+from tablext_es.extend.model import Found, Group, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
+from tablext_es.extend.recipe import Choice, Recipe, RowFinder
 from tablext_es.extend.result import EMPTY, Column, Extension
 from tablext_es.kb.lookup import Entities
+from tablext_es.link.model import Scored
+from tablext_es.tables.headers import is_telling
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
 from tablext_es.tables.text import clean, fold
@@ -26,7 +32,7 @@ def _method(name: str) -> Method:
     return METHODS[name]
 
 
-def _search(job: Job, method: Method) -> Found:
+def _find_groups(job: Job, method: Method) -> tuple[Found, list[Group]]:
     found = method.search(job)
     if not found.matches:
         if job.entities is None:
@@ -35,17 +41,15 @@ def _search(job: Job, method: Method) -> Found:
             f"No table in the store is about the names in {job.table.column_name(job.key_columns[0])!r}. "
             "Check the key column (--key), or index more tables."
         )
-    return found
+    return found, method.group(job, found, method.select(job, found))
 
 
 def _discover(job: Job, method: Method) -> list[Column]:
-    found = _search(job, method)
-    groups = method.group(job, found, method.select(job, found))
+    found, groups = _find_groups(job, method)
     columns = [method.consolidate(job, found, group) for group in groups]
     scores = method.rank(job, found, groups, columns) if columns else []
-    ranked = sorted(
-        (replace(c, score=s) for c, s in zip(columns, scores, strict=True) if s >= 0), key=lambda c: -c.score
-    )
+    kept = (replace(column, score=score) for column, score in zip(columns, scores, strict=True) if score >= 0)
+    ranked = sorted(kept, key=lambda column: -column.score)
     if found.matches and not ranked:
         job.notes.append("Tables hold these names, but say nothing new about them. --why NAME explains a column.")
     names = distinct_names((column.name for column in ranked), job.table.headers)
@@ -60,31 +64,21 @@ def _closest_headers(name: str, found: Found) -> str:
     return f" The closest are {', '.join(repr(headers[header]) for header, _, _ in close)}." if close else ""
 
 
-def _answer(job: Job, wanted: Wanted, method: Method) -> Column | None:
-    found = _search(job, method)
-    group = method.choose(job, found, method.group(job, found, method.select(job, found)))
-    if group is None:
+def _answer(job: Job, wanted: Wanted, method: Method, unit: str = "") -> Column | None:
+    job = replace(job, wanted=wanted)
+    found, groups = _find_groups(job, method)
+    if (group := method.choose(job, found, groups)) is None:
         if found.matches:
-            job.notes.append(
-                f"No source has a column like {wanted.name!r} for these names.{_closest_headers(wanted.name, found)}"
-            )
+            closest = _closest_headers(wanted.name, found)
+            job.notes.append(f"No source has a column like {wanted.name!r} for these names.{closest}")
         return None
-    column = method.consolidate(job, found, group)
+    column = method.consolidate(job, found, replace(group, unit=unit))
+    column = replace(column, asked=wanted.name, score=column.coverage, position=wanted.position)
     if wanted.position is None:
-        name = (
-            wanted.name if not column.unit or column.name.startswith(wanted.name) else f"{wanted.name} ({column.unit})"
-        )
-        return replace(
-            column,
-            name=column.name if column.name.startswith(f"{wanted.name} (") else name,
-            asked=wanted.name,
-            score=column.coverage,
-        )
+        return replace(column, name=wanted.named_with(column.unit))
     own = job.table.columns[wanted.position]
     cells = [EMPTY if text.strip() else cell for text, cell in zip(own, column.cells, strict=True)]
-    return replace(
-        column, name=wanted.name, cells=cells, position=wanted.position, asked=wanted.name, score=column.coverage
-    )
+    return replace(column, name=wanted.name, cells=cells)
 
 
 def _blank_columns(job: Job) -> list[Wanted]:
@@ -99,20 +93,57 @@ def _blank_columns(job: Job) -> list[Wanted]:
     return wanted
 
 
-def extend_table(corpus: Corpus, entities: Entities | None, table: Table, options: ExtendOptions) -> Extension:
+def _shared_sources(choice: Choice, group: Group) -> float:
+    """By file name, so that a recipe still works where the folder has moved."""
+    known = {(os.path.basename(table), header) for table, header in choice.sources}
+    return sum((os.path.basename(member.match.table.id), member.header) in known for member in group.members)
+
+
+def _replay(job: Job, recipe: Recipe, method: Method) -> Iterator[Column]:
+    discovered, finder = cache(lambda: _find_groups(job, method)), RowFinder(job.table, job.key_columns)
+    for choice in recipe.columns:
+        position = job.table.find_column(choice.name) if choice.fills else None
+        name = choice.asked or next((header for _, header in choice.sources if is_telling(header)), choice.name)
+        groups = discovered()[1] if choice.sources and not (choice.asked or choice.fills) else []
+        column: Column | None
+        if (group := max(groups, key=lambda g: _shared_sources(choice, g), default=None)) and _shared_sources(
+            choice, group
+        ):
+            column = method.consolidate(job, discovered()[0], replace(group, unit=choice.unit))
+        else:
+            column = _answer(job, Wanted(name, position), method, choice.unit)
+        if column and choice.unit and column.unit != choice.unit:
+            job.notes.append(f"No source gives {choice.name!r} in {choice.unit} any more, so it stays empty.")
+            column = None
+        # The layout is kept, because next month's spreadsheet relies on it.
+        column = column or Column("", "single", "text", [EMPTY] * len(job.table.rows), [], 0.0, "No source has it.")
+        corrected: dict[int, str] = {}
+        for identity, value in choice.corrections:
+            if (rows := finder.find(identity)) is None:
+                row = ", ".join(identity.values())
+                job.notes.append(f"It is unclear which row is {row!r} now, so its {choice.name!r} was not corrected.")
+            corrected |= dict.fromkeys(rows or (), value)
+        column = replace(column, name=choice.name, asked=choice.asked, position=position, unit=choice.unit)
+        yield column.corrected(job.table, corrected)
+
+
+def extend_table(
+    corpus: Corpus,
+    entities: Entities | None,
+    table: Table,
+    options: ExtendOptions,
+    links: Mapping[int, Scored] | None = None,
+) -> Extension:
+    """`links` gives the rows' entities where the caller knows them."""
     table.require_rows()
-    job, method = Job(table, table.key_columns(options.key), options, corpus, entities), _method(options.method)
-    if options.fill or options.add:
+    job = Job(table, table.key_columns(options.key), options, corpus, entities, links=dict(links or {}))
+    method = _method(options.method)
+    if options.recipe or options.fill or options.add:
         wanted = [*(_blank_columns(job) if options.fill else ()), *map(Wanted, dict.fromkeys(options.add))]
-        answers = (_answer(replace(job, wanted=attribute), attribute, method) for attribute in wanted)
-        columns = [column for column in answers if column]
+        columns = list(_replay(job, options.recipe, method)) if options.recipe else []
+        columns += filter(None, (_answer(job, attribute, method) for attribute in wanted))
+        options = replace(options, top=options.top or len(columns) or None)
     else:
         columns = _discover(job, method)
-    return Extension(
-        table,
-        job.key_columns,
-        columns[: options.top],
-        list(dict.fromkeys([*table.notes, *job.notes])),
-        job.rejected,
-        options.top,
-    )
+    notes = list(dict.fromkeys([*table.notes, *job.notes]))
+    return Extension(table, job.key_columns, columns[: options.top], options, notes, job.rejected)

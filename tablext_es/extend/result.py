@@ -1,21 +1,29 @@
 """An extension: ranked columns, with a confidence and the evidence for every cell."""
 
 import datetime
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from tablext_es.errors import InputError, check_choice
 from tablext_es.extend.model import Kind, Rejection
-from tablext_es.result import Result
+from tablext_es.extend.options import ExtendOptions
+from tablext_es.extend.recipe import Choice, Correction, Recipe, RowFinder
+from tablext_es.result import Result, refuse_to_overwrite
 from tablext_es.tables.headers import header_similarity
+from tablext_es.tables.numbers import parse_quantity
 from tablext_es.tables.output import NewCell, NewColumn, Output
 from tablext_es.tables.profile import ValueType
+from tablext_es.tables.sources import Location
 from tablext_es.tables.table import Table
 from tablext_es.tables.text import fold
+from tablext_es.tables.writing import replacing
 
 DEFAULT_TOP = 10
 DOUBTFUL_BELOW = 0.7
 _MOST_REASONS = 12
+_MOST_SOURCES = 10
 
 
 class Source(NamedTuple):
@@ -41,6 +49,7 @@ class Value(NamedTuple):
 class Cell(NamedTuple):
     values: Sequence[Value] = ()
     alternatives: Sequence[Value] = ()  # those that lost, or were too doubtful
+    is_corrected: bool = False  # by the user
 
     @property
     def text(self) -> str:
@@ -72,6 +81,19 @@ class Column:
     def values(self) -> list[list[str]]:
         return [[value.text for value in cell.values] for cell in self.cells]
 
+    def corrected(self, table: Table, values: Mapping[int, str]) -> "Column":
+        """With the user's own values, by row position. Even they never overwrite a cell of the user's table."""
+        cells = list(self.cells)
+        for row, text in values.items():
+            if self.position is None or not table.rows[row][self.position].strip():
+                stated = [*cells[row].values, *cells[row].alternatives]
+                quantity = parse_quantity(text) if self.type == "number" else None
+                parsed = quantity.number if quantity and quantity.scale == 1 and not quantity.unit else None
+                own = next((value for value in stated if value.text == text), Value(text, 1.0, (), parsed))
+                lost = [value for value in stated if value is not own]
+                cells[row] = Cell([own._replace(confidence=1.0)] if text else [], lost, is_corrected=True)
+        return replace(self, cells=cells)
+
     @property
     def origin(self) -> str:
         from_kb = {source.table.startswith("kb:") for source in self.sources}
@@ -93,6 +115,7 @@ class Column:
             "score": round(self.score, 4),
             "type": self.type,
             "unit": self.unit,
+            "asked": self.asked,
             "coverage": round(self.coverage, 4),
             "origin": self.origin,
             "reason": self.reason,
@@ -107,15 +130,9 @@ def _new_cell(cell: Cell) -> NewCell | None:
         return None
     parsed = cell.values[0].parsed if len(cell.values) == 1 else None
     typed: float | datetime.date | None = None
-    if isinstance(parsed, str):
-        typed = (
-            datetime.date.fromisoformat(parsed)
-            if len(parsed) == 10
-            else float(parsed)
-            if parsed == cell.text and parsed.isdigit()
-            else None
-        )
-    elif parsed is not None:
+    if isinstance(parsed, str) and len(parsed) == 10:
+        typed = datetime.date.fromisoformat(parsed)
+    elif isinstance(parsed, float) or (parsed and parsed == cell.text and parsed.isdigit()):  # a number, or a year
         typed = float(parsed)
     return NewCell(cell.text, typed, cell.confidence < DOUBTFUL_BELOW)
 
@@ -125,9 +142,9 @@ class Extension(Result):
     table: Table = field(repr=False)
     key_columns: Sequence[int]
     columns: list[Column]
+    options: ExtendOptions = field(repr=False)
     notes: list[str] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list, repr=False)
-    top: int | None = None
 
     @property
     def keys(self) -> list[str]:
@@ -136,40 +153,67 @@ class Extension(Result):
     @property
     def shown(self) -> list[Column]:
         """The columns that tables and previews take: all that were asked for, or else the first ten."""
-        asked_for = any(column.asked for column in self.columns)
-        return self.columns if asked_for or self.top else self.columns[:DEFAULT_TOP]
+        return self.columns[: self.options.top or DEFAULT_TOP]
 
     def __getitem__(self, name: str) -> Column:
-        return {column.name: column for column in reversed(self.columns)}[name]
+        check_choice("column", name, [column.name for column in self.columns])
+        return next(column for column in self.columns if column.name == name)
+
+    def choose(self, *names: str) -> "Extension":
+        """Only these columns, in this order."""
+        columns = [self[name] for name in dict.fromkeys(names)]
+        return replace(self, columns=columns, options=replace(self.options, top=len(columns) or None))
+
+    def correct(self, name: str, values: Mapping[str, str] | Mapping[int, str]) -> "Extension":
+        """Sets cells of a column, by key or by the row number that a spreadsheet shows. Blank empties a cell."""
+        rows: dict[str | int, list[int]] = defaultdict(list)
+        for position, references in enumerate(zip(self.keys, self.table.row_numbers, strict=True)):
+            for reference in references:
+                rows[reference].append(position)
+        if unknown := [reference for reference in values if reference not in rows]:
+            raise InputError(f"{self.table.id} has no row {unknown[0]!r}. Give a key, or a row's number.")
+        old = self[name]
+        new = old.corrected(self.table, {row: text for reference, text in values.items() for row in rows[reference]})
+        return replace(self, columns=[new if column is old else column for column in self.columns])
+
+    def recipe(self) -> Recipe:
+        """The shown columns, their units and the corrections, to replay with `recipe=`."""
+        table, options, finder = self.table, self.options, RowFinder(self.table, self.key_columns)
+
+        def choice(column: Column) -> Choice:
+            corrected = [(row, cell) for row, cell in enumerate(column.cells) if cell.is_corrected]
+            corrections = [Correction(finder.identity(row), cell.text) for row, cell in corrected]
+            sources = [] if column.asked else [(s.table, s.header) for s in column.sources[:_MOST_SOURCES]]
+            return Choice(column.name, column.asked, column.position is not None, column.unit, sources, corrections)
+
+        key = [table.headers[i] if table.headers.count(table.column_name(i)) == 1 else i + 1 for i in self.key_columns]
+        choices = list(map(choice, self.shown))
+        return Recipe(key, choices, options.method, options.prefer, options.exclude, options.use_kb)
+
+    def save_recipe(self, path: Location) -> None:
+        refuse_to_overwrite(path, self.table.id)
+        with replacing(path) as file:
+            file.write(self.recipe().to_json())
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "table": self.table.id,
             "key_columns": [column + 1 for column in self.key_columns],
             "keys": self.keys,
+            "row_numbers": list(self.table.row_numbers),
             "columns": [column.to_dict() for column in self.columns],
             "notes": self.notes,
         }
 
     def _evidence_rows(self) -> Iterator[Sequence[str | float]]:
-        yield [
-            "Row",
-            "Key",
-            "Column",
-            "Value",
-            "Used",
-            "Confidence",
-            "Source",
-            "Source row",
-            "Source date",
-            "Stated as",
-        ]
+        yield ["Row", "Key", "Column", "Value", "Used", "Confidence", "Source", "Source row", "Date", "Stated as"]
+        keys = self.keys
         for column in self.shown:
-            for number, key, cell in zip(self.table.row_numbers, self.keys, column.cells, strict=True):
+            for number, key, cell in zip(self.table.row_numbers, keys, column.cells, strict=True):
                 for used, values in (("yes", cell.values), ("no", cell.alternatives)):
                     for value in values:
                         start: list[str | float] = [number, key, column.name, value.text, used, value.confidence]
-                        if not value.evidence:
+                        if cell.is_corrected and used == "yes":
                             yield [*start, "your correction"]
                         for position, row, stated in value.evidence:
                             source = column.sources[position]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from tablext_es.engine.base import Engine
-from tablext_es.engine.queries import Document, Near, Query, Terms, Words, where
+from tablext_es.engine.queries import Document, Near, Prefix, Query, Terms, Words, where
 from tablext_es.errors import UnusableStoreError
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
@@ -33,6 +33,12 @@ def with_words(name: str, share: float = 0.0) -> Query:
     words = list(dict.fromkeys(fold(name).split()))
     words = ([word for word in words if word not in _STOP_WORDS] or words)[:_MOST_WORDS]
     return Query([Words("label_words", words, max(1, math.ceil(share * len(words))))])
+
+
+def starting_with(text: str) -> Query:
+    """Entities whose label has the words typed so far, the last of them perhaps unfinished."""
+    *whole, last = fold(text).split()[:_MOST_WORDS] or [""]
+    return Query(filters=[*(Terms("label_words", [word]) for word in whole), Prefix("label_words", last)])
 
 
 def spelled_like(term: str) -> Query:

@@ -1,9 +1,11 @@
 """The user's edits to a result, which win on later runs."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tablext_es.errors import InputError
+from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.result import OUTPUT_COLUMNS, Link, proposal_text
 from tablext_es.tables.table import Table
@@ -61,6 +63,15 @@ def _identities(table: Table, edited: Table, position: int) -> tuple[list[tuple[
     )
 
 
+def _overruled(link: Link, entity: Entity | None) -> Link:
+    proposal = proposal_text(link.entity, link.status)
+    link = Link(link.row, link.key, evidence=["your decision"], overruled=proposal)
+    if entity:
+        link = link._replace(status="linked", entity=entity.id, label=entity.label, kb=entity.kb, confidence=1.0)
+    # Agreeing with the proposal must still read as a decision next time.
+    return link._replace(overruled="decided") if proposal == proposal_text(link.entity, link.status) else link
+
+
 def apply_decisions(
     entities: Entities, table: Table, position: int, links: list[Link], edited: Table, start: str
 ) -> list[Link]:
@@ -84,12 +95,16 @@ def apply_decisions(
         if chosen := by_identity.get(identity) or by_name.get(identity[0]):
             entity = chosen[min(uses[identity], len(chosen) - 1)]
             uses[identity] += 1
-            proposal = proposal_text(link.entity, link.status)
-            link = Link(link.row, link.key, evidence=["your decision"], overruled=proposal)
-            if entity:
-                found = known[entity][0]
-                link = link._replace(status="linked", entity=entity, label=found.label, kb=found.kb, confidence=1.0)
-            if proposal == proposal_text(link.entity, link.status):  # it must still read as a decision next time
-                link = link._replace(overruled="decided")
+            link = _overruled(link, known[entity][0] if entity else None)
         decided_links.append(link)
     return decided_links
+
+
+def decide_rows(entities: Entities, links: list[Link], decided: Mapping[int, str | None]) -> list[Link]:
+    """The same for decisions by row number."""
+    known, numbers = entities.with_ids(set(filter(None, decided.values()))), {link.row for link in links}
+    for row, entity in decided.items():
+        if row not in numbers or (entity and entity not in known):
+            raise InputError(f"Row {row} cannot be {entity!r}. Give a data row's number, and an entity's id or None.")
+    chosen = {row: known[entity][0] if entity else None for row, entity in decided.items()}
+    return [_overruled(link, chosen[link.row]) if link.row in chosen else link for link in links]

@@ -1,6 +1,6 @@
 """What the user asks of linking."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ class LinkOptions:
     method: str = "auto"
     all_columns: bool = False
     decisions: Any = None  # an edited result: a path, a data frame or a Table
+    decided_rows: Mapping[int, str | None] | None = None  # an id or None, by row number
     alignment: Location | None = None
 
     def __post_init__(self) -> None:

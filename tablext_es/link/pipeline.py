@@ -7,7 +7,7 @@ from dataclasses import replace
 from tablext_es.errors import InputError
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.auto.linker import link_auto
-from tablext_es.link.decisions import apply_decisions, without_results
+from tablext_es.link.decisions import apply_decisions, decide_rows, without_results
 from tablext_es.link.model import Linker, Mention, MentionColumn, Verdict, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.result import Link, LinkedColumn, Links, Property, RunnerUp
@@ -111,6 +111,8 @@ def link_table(entities: Entities, given: Table, options: LinkOptions, on_progre
         if edited:
             start = "" if position == key else f"{table.column_name(position)} "
             column = replace(column, rows=apply_decisions(entities, table, position, column.rows, edited, start))
+        if options.decided_rows and position == key:
+            column = replace(column, rows=decide_rows(entities, column.rows, options.decided_rows))
         columns.append(column)
     notes = list(table.notes)
     if not any(link.entity for link in columns[0].rows):

@@ -1,6 +1,5 @@
 """From a file's bytes to its tables."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,8 +42,8 @@ class ReadOptions:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise InputError(f"The separator must be one character, such as ';', or 'tab'; not {self.separator!r}.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
             raise InputError(f"There is no encoding {self.encoding!r}. Try utf-8 or cp1252.") from None
 
 

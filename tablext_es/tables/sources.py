@@ -68,10 +68,13 @@ def without_credentials(url: str) -> str:
 
 def source_id(location: Location) -> str:
     """A URL without credentials, or an absolute path."""
-    if is_url(location):
-        parts = urlsplit(str(location))
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
-    return STANDARD_INPUT if location == STANDARD_INPUT else os.path.realpath(os.path.expanduser(location))
+    try:
+        if is_url(location):
+            parts = urlsplit(str(location))
+            return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+        return STANDARD_INPUT if location == STANDARD_INPUT else os.path.realpath(os.path.expanduser(location))
+    except ValueError:
+        raise InputError(f"{without_credentials(str(location))!r} is neither a path nor a URL.") from None
 
 
 def printable(name: str) -> str:

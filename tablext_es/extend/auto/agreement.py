@@ -33,7 +33,8 @@ def _unstated_ratio(pairs: list[tuple[list[Claim], list[Claim]]], own: Unit | No
     ratios = [second / first for first, second in amounts if first and second]
     if not ratios:
         return 1.0
-    typical, factors = median(ratios), _THOUSANDS if own and theirs else _UNSTATED
+    typical = median(ratios)
+    factors: tuple[float, ...] = _THOUSANDS if own and theirs else _UNSTATED
     if (unit := own or theirs) and not (own and theirs):
         factors = (
             *{u.factor ** (1 if theirs else -1) for u in UNITS.values() if u.dimension == unit.dimension},

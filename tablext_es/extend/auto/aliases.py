@@ -11,27 +11,14 @@ from tablext_es.tables.headers import read_header
 from tablext_es.tables.text import name_key
 
 _CERTAINTY = 0.9
-_CODE_WORDS = frozenset({"code", "id", "iso", "iso2", "iso3", "abbreviation", "abbr", "abbrev", "acronym", "alpha"})
-_CODE_WORDS |= {
-    "symbol",
-    "ticker",
-    "sku",
-    "isbn",
-    "iata",
-    "icao",
-    "ioc",
-    "fifa",
-    "fip",
-    "2",
-    "3",
-    "3166",
-    "1",
-    "letter",
-}
-_ALIAS_WORDS = frozenset(
-    {"alia", "aka", "also", "known", "other", "alternative", "alternate", "former", "previou", "short"}
-)
-_ALIAS_WORDS |= {"long", "full", "official", "local", "native", "formal", "common", "english", "name"}
+_CODE_WORDS = frozenset({
+    "code", "id", "iso", "iso2", "iso3", "abbreviation", "abbr", "abbrev", "acronym", "alpha", "symbol", "ticker",
+    "sku", "isbn", "iata", "icao", "ioc", "fifa", "fip", "1", "2", "3", "3166", "letter",
+})  # fmt: skip
+_ALIAS_WORDS = frozenset({
+    "alia", "aka", "also", "known", "other", "alternative", "alternate", "former", "previou", "short", "long", "full",
+    "official", "local", "native", "formal", "common", "english", "name",
+})  # fmt: skip
 _MOST_CODE_ROWS = 5_000
 _MOST_CODE_COLUMNS = 3
 

@@ -156,16 +156,15 @@ def _by_context(job: Job, subject: Subject, row: CorpusRow, pairs: dict[int, int
 
 
 def _joined_rows(job: Job, subjects: Subjects, claimed: Claimed, pairs: dict[int, int]) -> list[JoinedRow]:
-    joined = []
+    joined, first = [], next(iter(pairs), 0)
     for number, rows in claimed.items():
         unchecked = UNCLEAR if number in subjects.ambiguous else 1.0
         by_token: dict[str, list[tuple[CorpusRow, Sense]]] = defaultdict(list)
-        first = next(iter(pairs), None)
-        for pair in rows if first is not None and len(rows) > _SAMPLE_SIZE else ():
-            by_token[context_token(pair[0].cells[pairs[first or 0]])].append(pair)  # spares comparing all with all
+        for pair in rows if pairs and len(rows) > _SAMPLE_SIZE else ():
+            by_token[context_token(pair[0].cells[pairs[first]])].append(pair)  # spares comparing all with all
         for subject in subjects.of_name[number]:
             scored = []
-            for row, sense in by_token.get(subject.context[first or 0], ()) if by_token else rows:
+            for row, sense in by_token.get(subject.context[first], ()) if by_token else rows:
                 if sense.rows is None or subject.row in sense.rows:
                     context = _by_context(job, subject, row, pairs) if pairs else None
                     if context is None:

@@ -16,9 +16,11 @@ from tablext_es.tables.units import IMPERIAL, SCALE_NAMES, Unit, header_measure
 
 _AROUND_DIGITS = re.compile(r"([^\d\-−]*)[-−]?\d(?:[\d.,' ]*\d)?(\D*)")
 _GROUPED = re.compile(r"\d([,.' ])\d{3}(?!\d)")
+_DECIMAL_COMMA = re.compile(r",\d\d?$|\.\d{3},")
 _DATE_FORMS = (
     "{0:%Y}", "{0:%Y-%m-%d}", "{0:%d.%m.%Y}", "{0:%m/%d/%Y}", "{0:%d/%m/%Y}", "{0.month}/{0.day}/{0:%Y}",
-    "{0.day}/{0.month}/{0:%Y}", "{0.day} {0:%B %Y}", "{0:%B} {0.day}, {0:%Y}", "{0.day} {0:%b %Y}", "{0:%b} {0.day}, {0:%Y}",
+    "{0.day}/{0.month}/{0:%Y}", "{0.day} {0:%B %Y}", "{0:%B} {0.day}, {0:%Y}", "{0.day} {0:%b %Y}",
+    "{0:%b} {0.day}, {0:%Y}",
 )  # fmt: skip
 
 
@@ -34,25 +36,23 @@ class Style(NamedTuple):
     date_form: str = ""
     letter_case: str = ""
 
-    def _number(self, reading: Reading, number: float) -> str:
-        quantity = None if self.is_learned else parse_quantity(reading.text)
-        is_as_written = quantity and quantity.scale == 1 and abs(quantity.number - number) <= 1e-9 * abs(number)
-        if (
-            quantity
-            and is_as_written
-            and (self.keeps_units or not quantity.unit)
-            and not re.search(r",\d\d?$|\.\d{3},", reading.text)
-        ):
-            return reading.text
-        whole, _, decimals = format_number(abs(number), reading.step / self.factor).partition(".")
+    def _may_stay(self, text: str, number: float) -> bool:
+        quantity = None if self.is_learned or _DECIMAL_COMMA.search(text) else parse_quantity(text)
+        if not quantity or quantity.scale != 1 or (quantity.unit and not self.keeps_units):
+            return False
+        return abs(quantity.number - number) <= 1e-9 * abs(number)
+
+    def _number(self, plain: str) -> str:
+        whole, _, decimals = plain.lstrip("-").partition(".")
         digits = f"{int(whole):,}".replace(",", self.grouping) + (self.decimal_mark + decimals) * bool(decimals)
-        return f"{'-' * (number < 0)}{self.prefix}{digits}{self.suffix}"
+        return f"{'-' * plain.startswith('-')}{self.prefix}{digits}{self.suffix}"
 
     def write(self, reading: Reading, is_date: bool) -> tuple[str, float | str | None]:
         """The text of a value, and what it means."""
         if reading.amount is not None:
-            number = float(format_number(reading.amount / self.factor, reading.step / self.factor))
-            return self._number(reading, reading.amount / self.factor), number
+            number = reading.amount / self.factor
+            plain = format_number(number, reading.step / self.factor)
+            return reading.text if self._may_stay(reading.text, number) else self._number(plain), float(plain)
         if is_date and re.fullmatch(r"\d{4}(-\d\d){0,2}", reading.token):
             if self.date_form == _DATE_FORMS[0]:
                 return reading.token[:4], reading.token[:4]
@@ -62,38 +62,59 @@ class Style(NamedTuple):
         return {"upper": reading.text.upper(), "lower": reading.text.lower()}.get(self.letter_case, reading.text), None
 
 
-def _unit_name(unit: Unit | None, scale: float) -> str:
-    return " ".join(filter(None, [unit and unit.symbol, SCALE_NAMES.get(float(f"{scale:.6g}"))]))
+class _Measure(NamedTuple):
+    unit: Unit | None
+    scale: float
+    factor: float  # base units in one unit; it holds any scale that only the figures gave away
+
+    @classmethod
+    def stated(cls, unit: Unit | None, scale: float) -> "_Measure":
+        return cls(unit, scale, scale * (unit.factor if unit else 1))
+
+    @classmethod
+    def of(cls, member: Candidate) -> "_Measure":
+        reading = next(iter(member.claims.values()))[0].reading
+        scale_in_cell = quantity.scale / member.scale if (quantity := parse_quantity(reading.text)) else 1.0
+        unit_in_cell = reading.unit.factor / member.unit.factor if reading.unit and member.unit else 1.0
+        own = scale_in_cell if quantity and quantity.scale > 1 else 1.0
+        return cls(member.unit, member.scale, reading.factor / own / unit_in_cell)
+
+    @property
+    def is_stated(self) -> bool:
+        return abs(self.factor / self.stated(self.unit, self.scale).factor - 1) < 1e-6
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.unit and self.unit.symbol, SCALE_NAMES.get(float(f"{self.scale:.6g}"))]))
+
+
+def _measure(group: Group, asked: str) -> _Measure:
+    """The one that was asked for; else the commonest, and a metric one first."""
+    own, wanted = group.members[0].unit, header_measure(asked)
+    if wanted.unit and own and wanted.unit.dimension == own.dimension:
+        return _Measure.stated(wanted.unit, wanted.scale)
+    if wanted.scale > 1 and not own:
+        return _Measure.stated(None, wanted.scale)
+    usage = Counter[_Measure]()
+    for member in group.members:
+        usage[_Measure.of(member)] += len(member.claims)
+    stated = [measure for measure in usage if measure.is_stated]
+    best = max(stated or usage, key=lambda m: (not m.unit or m.unit.symbol not in IMPERIAL, usage[m]))
+    if best.name:
+        return best
+    # A scale that its source leaves unsaid cannot be named, so the largest figures are shown.
+    factors = [measure.factor for measure in usage]
+    return best._replace(
+        factor=min(factors) if max(factors) > 999 * min(factors) else usage.most_common(1)[0][0].factor
+    )
 
 
 def _number_style(group: Group, chosen: Sequence[Reading], asked: str) -> Style:
-    leader, wanted = group.members[0], header_measure(asked)
-    if wanted.unit and leader.unit and wanted.unit.dimension == leader.unit.dimension:
-        return Style(_unit_name(wanted.unit, wanted.scale), wanted.unit.factor * wanted.scale)
-    if wanted.scale > 1 and not leader.unit:
-        return Style(_unit_name(None, wanted.scale), wanted.scale)
-    usage = Counter[tuple[Unit | None, float, float]]()
-    for member in group.members:
-        reading = next(iter(member.claims.values()))[0].reading
-        in_cell = quantity.scale if (quantity := parse_quantity(reading.text)) else 1.0
-        usage[
-            member.unit,
-            member.scale,
-            reading.factor
-            / in_cell
-            / ((reading.unit and member.unit and reading.unit.factor / member.unit.factor) or 1),
-        ] += len(member.claims)
-    # A scale that its source leaves unsaid cannot be named, so the largest figures are shown.
-    named = [key for key in usage if abs(key[2] / (key[1] * (key[0].factor if key[0] else 1)) - 1) < 1e-6]
-    unit, scale, factor = max(named or usage, key=lambda key: (not key[0] or key[0].symbol not in IMPERIAL, usage[key]))
-    if not unit and scale == 1:
-        factor = (
-            min(key[2] for key in usage)
-            if max(k[2] for k in usage) > 999 * min(k[2] for k in usage)
-            else max(usage, key=usage.__getitem__)[2]
-        )
-    in_cells = [parse_quantity(reading.text) for reading in chosen]
-    return Style(_unit_name(unit, scale), factor, all(q and q.unit == unit and q.scale == 1 for q in in_cells))
+    measure = _measure(group, f"value ({group.unit})" if group.unit else asked)
+    in_cells = (parse_quantity(reading.text) for reading in chosen)
+    keeps_units = all(q and q.unit == measure.unit and q.scale == 1 for q in in_cells)
+    marks = [found[1] for reading in chosen if (found := _GROUPED.search(reading.text))]
+    return Style(measure.name, measure.factor, keeps_units, grouping="," * (2 * marks.count(",") > len(chosen)))
 
 
 def _learn_number_style(examples: Candidate, group: Group, fallback: Style) -> Style:
@@ -120,17 +141,11 @@ def style_for(job: Job, found: Found, group: Group, chosen: Sequence[Reading]) -
     wanted, kind = job.wanted, group.members[0].type
     examples = own_column(job, found, wanted.position) if wanted and wanted.position is not None else None
     if kind == "number":
-        style = _number_style(
-            group, chosen, f"value ({wanted.unit})" if wanted and wanted.unit else wanted.name if wanted else ""
-        )
+        style = _number_style(group, chosen, wanted.name if wanted else "")
         return _learn_number_style(examples, group, style) if examples else style
     readings = [own[0].reading for own in examples.claims.values()][:50] if examples else []
     if kind == "date":
         is_year = wanted is not None and "year" in read_header(wanted.name).words
         return Style(date_form=_learn_date_form(readings) if readings else _DATE_FORMS[0] * is_year)
-    cases = [
-        case
-        for case in ("upper", "lower")
-        if len(readings) > 1 and all(getattr(r.text, f"is{case}")() for r in readings)
-    ]
-    return Style(letter_case="".join(cases))
+    cases = (case for case in ("upper", "lower") if all(getattr(r.text, f"is{case}")() for r in readings))
+    return Style(letter_case=next(cases, "") if len(readings) > 1 else "")

@@ -12,6 +12,7 @@ from tablext_es.tables.text import CACHE_SIZE, cell_values, fold_clean, is_place
 from tablext_es.tables.units import Unit
 
 _SMALL_COUNT = 100  # whole numbers below it are equal or different, never close
+_TURNING_WORDS = frozenset({"north", "south", "east", "west", "new", "not", "no", "non", "central", "equatorial"})
 
 
 @lru_cache(maxsize=CACHE_SIZE)
@@ -78,9 +79,6 @@ def are_alike_words(first: str, second: str) -> bool:
         and fuzz.ratio(first, second, score_cutoff=85) > 0
         and fold_clean(first).replace(" ", "").isalpha()
     )
-
-
-_TURNING_WORDS = frozenset({"north", "south", "east", "west", "new", "not", "no", "non", "central", "equatorial"})
 
 
 def closeness(first: Reading, second: Reading, ratio: float = 1.0) -> float:

@@ -1,5 +1,6 @@
 """Choosing the columns of each source that describe the query's subjects, and not the source's own list."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
@@ -19,6 +20,7 @@ _REMARK_WORDS = frozenset({
     "note", "remark", "comment", "ref", "reference", "source", "link", "image", "photo", "picture", "portrait", "map",
     "flag", "logo", "detail", "edit", "info", "more", "citation", "footnote", "report", "action",
 })  # fmt: skip
+_POSITION = re.compile(r"[=#Tt -]*\d+(?:st|nd|rd|th)?[=.Tt ]*")
 _LONGEST_VALUE = 120  # on average; longer cells are prose
 
 Claims = dict[int, list[Claim]]
@@ -50,7 +52,7 @@ def _is_list_position(match: Match, column: int) -> bool:
     header = match.table.headers[column]
     words = tuple("rank" if word.endswith("rank") and len(word) > 6 else word for word in read_header(header).words)
     if match.table.profiles[column].type == "text" and not all(
-        row.cells[column].strip("=.#Tt-stndrh ").isdigit() for row in match.rows[:5]
+        _POSITION.fullmatch(row.cells[column]) for row in match.rows[:5]
     ):
         return False
     if (

@@ -18,16 +18,7 @@ _TRAILING_DATES = re.compile(
 )
 _NUMBERING = re.compile(r"\b(?:\d+|[ivx]{1,4})(?:st|nd|rd|th)?\b")
 _ROMAN = {
-    "i": "1",
-    "ii": "2",
-    "iii": "3",
-    "iv": "4",
-    "v": "5",
-    "vi": "6",
-    "vii": "7",
-    "viii": "8",
-    "ix": "9",
-    "x": "10",
+    name: str(number) for number, name in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)
 }
 
 
@@ -107,22 +98,8 @@ def name_fit(name: Name, entity: Entity) -> NameFit:
     is_named = is_same or is_variant or is_short
     is_alias = not is_named and name.key in terms
     if is_named or is_alias:
-        label_words = short.split() if is_alias else ()
-        return NameFit(
-            is_same,
-            is_variant,
-            is_short,
-            is_alias,
-            0,
-            0,
-            1,
-            1,
-            _share(label_words, name.words) if is_alias else 1,
-            0,
-            0,
-            0,
-            0,
-        )
+        label_found = _share(short.split(), name.words) if is_alias else 1
+        return NameFit(is_same, is_variant, is_short, is_alias, 0, 0, 1, 1, label_found, 0, 0, 0, 0)
     is_other = any(term in terms for term in name.whole_terms)
     is_part = not is_other and any(term in terms for term in name.partial_terms)
     cell, label = _spaceless(name.text), _spaceless(entity.label)
@@ -141,5 +118,5 @@ def name_fit(name: Name, entity: Entity) -> NameFit:
     )  # fmt: skip
 
 
-def _share(words: frozenset[str] | list[str] | tuple[()], among: frozenset[str]) -> float:
+def _share(words: frozenset[str] | list[str], among: frozenset[str]) -> float:
     return len(among.intersection(words)) / len(words) if words else 0.0

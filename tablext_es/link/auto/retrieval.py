@@ -29,7 +29,7 @@ def add_patterned(entities: Entities, maker: CandidateMaker, usual_words: Sequen
 def _add_best(entities: Entities, maker: CandidateMaker, rows: Sequence[Row], queries: dict[str, Query]) -> None:
     found = dict(zip(queries, entities.best(list(queries.values()), _HITS), strict=True))
     for row in rows:
-        maker.add(row, found.get(row.name.key, ()))
+        maker.add(row, found.get(row.name.text, ()))
 
 
 def _may_be_misspelt(row: Row) -> bool:
@@ -45,6 +45,6 @@ def add_similar(entities: Entities, maker: CandidateMaker, rows: Sequence[Row]) 
     for row in rows:
         for term in row.name.partial_terms:
             maker.add(row, found.get(term, ()))
-    _add_best(entities, maker, rows, {row.name.key: with_words(row.name.text) for row in rows})
+    _add_best(entities, maker, rows, {row.name.text: with_words(row.name.text) for row in rows})
     misspelt = list(filter(_may_be_misspelt, rows))
-    _add_best(entities, maker, misspelt, {row.name.key: spelled_like(row.name.key) for row in misspelt})
+    _add_best(entities, maker, misspelt, {row.name.text: spelled_like(row.name.key) for row in misspelt})

@@ -15,7 +15,8 @@ from tablext_es.tables.units import header_measure
 
 STOP_WORDS = frozenset({
     "a", "an", "and", "are", "as", "at", "born", "by", "de", "for", "from", "has", "in", "is", "it", "its", "known",
-    "of", "on", "or", "the", "to", "was", "were", "which", "who", "with", "also", "that", "he", "she", "his", "her", "s",
+    "of", "on", "or", "the", "to", "was", "were", "which", "who", "with", "also", "that", "he", "she", "his", "her",
+    "s",
 })  # fmt: skip
 _DESCRIPTION_CHARACTERS = 160
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
