@@ -52,7 +52,7 @@ def choices(row, entity):
     matrix[0, -len(NONE_FEATURES) :] = row.none_features
     right = 0
     for line, candidate in enumerate(row.candidates, 1):
-        features = (*candidate.features, *candidate.table_features)
+        features = (*candidate.features, *candidate.rivalry, *candidate.table_features)
         matrix[line, : len(features)] = features
         right = line if entity and candidate.traits.entity.id.casefold() == entity.casefold() else right
     return matrix, right

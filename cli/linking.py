@@ -56,6 +56,7 @@ def link(
         "type": type,
         "all_columns": all_columns,
         "decisions": decisions,
+        "decided_rows": None,
         "method": method,
         "alignment": alignment,
     }

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -19,15 +20,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (corpus.index, extending.extend, linking.link, corpus.search, corpus.status, corpus.remove, corpus.drop):
-    app.command()(command)
-for name, command in (
-    ("export", backup.export),
-    ("import", backup.import_),
-    ("serve", serving.serve),
-    ("kibana", serving.kibana),
-):
-    app.command(name)(command)
+_COMMANDS: list[Callable[..., None]] = [
+    corpus.index, extending.extend, linking.link, corpus.search, corpus.status, corpus.remove, corpus.drop,
+    backup.export, backup.import_, serving.serve, serving.kibana,
+]  # fmt: skip
+for command in _COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(kb.app, name="kb")
 
 

@@ -10,7 +10,7 @@ from hypothesis import settings
 
 from tablext_es import Tablext
 from tests.support.cluster import cluster
-from tests.support.files import EXAMPLES
+from tests.support.files import EXAMPLES, write_all
 from tests.support.gate import gate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -112,4 +112,39 @@ def example_place(new_place, engine):
 @pytest.fixture(scope="session")
 def example(example_place):
     with example_place.open() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def world_place(new_place, engine):
+    """The example corpus and the example knowledge base with its vectors, for tests that only read."""
+    with new_place(engine) as made:
+        with made.open() as opened:
+            opened.index(EXAMPLES / "corpus")
+            opened.load_kb(EXAMPLES / "entities.jsonl")
+            opened.embed()
+        yield made
+
+
+@pytest.fixture(scope="session")
+def world(world_place):
+    with world_place.open() as opened:
+        yield opened
+
+
+@pytest.fixture
+def corpus_of(tablext, tmp_path):
+    """Indexes tables given as text, and returns the client."""
+
+    def index(**tables):
+        assert not tablext.index(write_all(tmp_path / "corpus", **tables)).failed
+        return tablext
+
+    return index
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """For what does not depend on the engine."""
+    with Tablext(tmp_path / "store") as opened:
         yield opened

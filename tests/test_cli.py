@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.support.files import COMMAND, EXAMPLES, run, write, write_all
+from tests.support.files import COMMAND, EXAMPLES, assert_one_line, run, write, write_all
 from tests.support.opensearch import free_port
 
 QUERY = EXAMPLES / "countries.csv"
@@ -23,11 +23,6 @@ def on_terminal(*arguments):
             shown += screen.read(4096)
     assert process.wait() == 0, shown
     return shown.decode()
-
-
-def assert_one_line(result, status, words):
-    assert (result.returncode, result.stderr.count("\n")) == (status, 1), result.stderr
-    assert words in result.stderr
 
 
 def test_the_users_rows_come_out_unchanged(example_place, tmp_path):

@@ -23,9 +23,8 @@ def remove_tables(journal: Journal, references: Sequence[Location]) -> int:
     found: dict[str, str] = {}
     for reference in references:
         if not (tables := _find(journal, reference)):
-            raise InputError(
-                f"The store has no table {without_credentials(str(reference))}. `tablext search --text WORDS` shows ids."
-            )
+            name = without_credentials(str(reference))
+            raise InputError(f"The store has no table {name}. `tablext search --text WORDS` shows ids.")
         found |= tables
     for file in found.values():
         journal.open_file(file)  # so that indexing the file again brings its tables back

@@ -1,5 +1,6 @@
 """Small helpers for writing inputs and reading results."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -35,3 +36,21 @@ def cells(extension, name):
 
 def names(extension):
     return [column.name for column in extension.columns]
+
+
+def entities(links):
+    return [link.entity for link in links.rows]
+
+
+def write_lines(path, records):
+    return write(path, "".join(json.dumps(record) + "\n" for record in records))
+
+
+def stored(tablext, entity_id):
+    (entity,) = tablext.with_entities(lambda found: found.with_ids([entity_id]))[entity_id]
+    return entity
+
+
+def assert_one_line(result, status, words):
+    assert (result.returncode, result.stderr.count("\n")) == (status, 1), result.stderr
+    assert words in result.stderr

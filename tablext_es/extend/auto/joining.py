@@ -179,6 +179,8 @@ def _is_keyed(job: Job, lexicon: Lexicon, listing: Listing, pairs: dict[int, int
     hit, table = listing.hit, listing.table
     if hit.is_key or table.key is None or table.key in pairs.values():
         return True
+    if pairs and hit.column < table.key and hit.distinct > table.row_count / 2:
+        return True  # city and state together name the rows, though neither does alone
     is_unique = hit.distinct >= 0.9 * table.row_count
     return is_unique and (lexicon.is_numeric or hit.column == 0 or is_alias_column(table, hit.column))
 

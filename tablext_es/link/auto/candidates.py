@@ -32,6 +32,7 @@ class Candidate:
     row: RowFit
     features: tuple[float, ...]
     agreements: list[tuple[int, str]]
+    rivalry: tuple[float, ...] = ()
     table_features: tuple[float, ...] = ()
     probability: float = 0.0
 

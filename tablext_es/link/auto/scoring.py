@@ -11,10 +11,11 @@ import orjson
 
 from tablext_es.link.auto.candidates import OWN_FEATURES, Row
 from tablext_es.link.auto.coherence import TableFit, TableView
+from tablext_es.link.auto.rivalry import Rivalry, rivalries
 
 WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.json")
 NONE_FEATURES = ("none", "none_if_one_word", "none_if_number", "none_if_others_found")
-FEATURES = (*OWN_FEATURES, *TableFit._fields, *NONE_FEATURES)
+FEATURES = (*OWN_FEATURES, *Rivalry._fields, *TableFit._fields, *NONE_FEATURES)
 # A name meets an unrelated namesake less often in a small knowledge base than in the one that the weights
 # were fitted on. The odds of a close name rise with the fourth root of the ratio, up to a limit.
 _FITTED_SIZE = 2_000_000
@@ -41,7 +42,8 @@ def smallness(size: int) -> float:
 
 def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: TableView | None = None) -> None:
     """Sets each candidate's probability, and sorts them by it."""
-    table_weights, none_weights = weights[len(OWN_FEATURES) :], weights[-len(NONE_FEATURES) :]
+    rival_weights, none_weights = weights[len(OWN_FEATURES) :], weights[-len(NONE_FEATURES) :]
+    table_weights = rival_weights[len(Rivalry._fields) :]
     for row in rows:
         row.none_features = (
             1.0,
@@ -51,8 +53,12 @@ def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: Tab
         )
         odds = []
         none = sum(map(mul, none_weights, row.none_features))
+        if not all(candidate.rivalry for candidate in row.candidates):  # there are new ones
+            for candidate, rivalry in zip(row.candidates, rivalries(row.candidates), strict=True):
+                candidate.rivalry = rivalry
         for candidate in row.candidates:
             total = sum(map(mul, weights, candidate.features)) + bonus * candidate.name.closeness
+            total += sum(map(mul, rival_weights, candidate.rivalry))
             if view:
                 candidate.table_features = view.fit(row, candidate)
                 total += sum(map(mul, table_weights, candidate.table_features))

@@ -1,0 +1,185 @@
+import csv
+import json
+
+import pyoxigraph
+import pytest
+
+from tablext_es import InputError
+from tests.support.files import EXAMPLES, entities, run, write, write_lines
+
+DRC, CONGO = "Democratic_Republic_of_the_Congo", "Republic_of_the_Congo"
+KNOWN = [("China", "Beijing"), ("France", "Paris"), ("Kenya", "Nairobi"), ("Peru", "Lima"), ("Canada", "Ottawa")]
+
+
+def countries(*more):
+    return [{"Country": country, "Capital": capital} for country, capital in (*more, *KNOWN)]
+
+
+def test_china_is_the_country_and_the_congos_go_by_their_capitals(world):
+    links = world.link(countries(("Congo", "Brazzaville"), ("Congo", "Kinshasa")), key="Country")
+    assert entities(links)[:3] == [CONGO, DRC, "China"]
+    assert {link.status for link in links.rows} == {"linked"}
+    assert "capital = Kinshasa agrees" in links.rows[1].evidence
+    assert links.rows[1].runners_up[0].entity == CONGO
+    assert (links.type, [(found.header, found.property) for found in links.properties]) == (
+        "Country",
+        [("Capital", "capital")],
+    )
+
+
+def test_burma_is_myanmar_by_its_capital_and_is_left_for_review(world):
+    burma, atlantis = world.link(countries(("Burma", "Naypyidaw"), ("Atlantis", "Poseidonia"))).rows[:2]
+    assert (burma.entity, burma.status) == ("Myanmar", "review")
+    assert (atlantis.entity, atlantis.status) == (None, "none")
+
+
+def test_the_other_rows_settle_a_name(world):
+    assert entities(world.link(["Mercury", "Venus", "Mars", "Earth"]))[0] == "Mercury_(planet)"
+    assert entities(world.link(["Mercury", "Gold", "Iron", "Sodium"]))[0] == "Mercury_(element)"
+    assert entities(world.link(["Georgia", "Oregon", "Maine", "Illinois"]))[0] == "Georgia_(U.S._state)"
+    assert entities(world.link(["Georgia", "Kenya", "Peru", "Japan"]))[0] == "Georgia_(country)"
+    assert entities(world.link(["Mercury"], type="planet")) == ["Mercury_(planet)"]
+
+
+def test_a_name_that_nothing_settles_is_for_review(world):
+    assert [link.status for link in world.link(["Mercury"]).rows] == ["review"]
+
+
+def test_variants_aliases_and_typos(world):
+    names = ["KENYA[2]", "U.S.A.", "Swizerland", "Congo, Republic of the", "Deutschland", ""]
+    assert entities(world.link(names)) == ["Kenya", "United_States", "Switzerland", CONGO, "Germany", None]
+
+
+def test_rows_are_numbered_as_in_a_spreadsheet(world_place, tmp_path):
+    table = write(tmp_path / "t.csv", "Country,Sales\nPeru,1\n\nKenya,2\n")
+    result = json.loads(run("link", table, "--format", "jsonl", *world_place.options).stdout)
+    assert [(row["row"], row["entity"], row["status"]) for row in result["rows"]] == [
+        (2, "Peru", "linked"),
+        (4, "Kenya", "linked"),
+    ]
+
+
+def test_all_columns(world):
+    frame = world.link(countries(), all_columns=True).to_pandas()
+    assert frame["Capital entity_id"].tolist() == [capital for _, capital in KNOWN]
+
+
+@pytest.fixture
+def customers(tablext, tmp_path):
+    text = """
+        Id,Name,Town
+        C-101,Northwind Traders Ltd,Leeds
+        C-102,Borealis Timber Oy,Oulu
+        C-103,Harbour Bakery,Cork
+        C-104,Harbour Bakery,Hull
+        C-105,Kestrel Logistics GmbH,Bremen
+        C-106,Unit 7 Studios,Bristol
+    """
+    tablext.load_kb(write(tmp_path / "customers.csv", text), id="Id", label="Name")
+    return tablext
+
+
+def test_a_private_list(customers):
+    orders = {
+        "Buyer": [
+            "NORTHWIND TRADERS",
+            "Harbour Bakery",
+            "Harbour Bakery",
+            "Kestrel Logistcs",
+            "Unit 9 Studios",
+            "Pine Dental",
+        ],
+        "City": ["Leeds", "Hull", "Cork", "Bremen", "York", "Leeds"],
+    }
+    links = customers.link(orders, key="Buyer")
+    assert entities(links)[:4] == ["C-101", "C-104", "C-103", "C-105"]
+    assert [link.status for link in links.rows] == ["linked"] * 4 + ["none"] * 2
+
+
+def test_ids_are_matched_directly_and_a_similar_id_is_another_thing(customers):
+    assert entities(customers.link(["C-104", "C-101", "C-109"])) == ["C-104", "C-101", None]
+    beside = {"Name": ["Harbour Bakery", "Borealis Timber"], "Ref": ["C-104", "C-102"]}
+    assert [link.evidence for link in customers.link(beside, key="Name").rows] == [
+        ["C-104 is its id"],
+        ["C-102 is its id"],
+    ]
+
+
+def edit(path, changes):
+    with path.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(row | changes.get(row["Name"], {}) for row in rows)
+
+
+def test_edits_to_the_output_win_on_later_runs(world, tmp_path):
+    result = tmp_path / "linked.csv"
+    world.link({"Name": ["Brazil", "Japan", "Zanj", "Peru"]}).write(result)
+    assert result.read_text().startswith("Name,entity_id,entity_label,entity_confidence,entity_status")
+    edit(
+        result,
+        {
+            "Brazil": {"entity_id": "Brazil_(1985_film)"},
+            "Japan": {"entity_status": "none"},
+            "Zanj": {"entity_id": "Kenya"},
+        },
+    )
+    next_month = {"Name": ["Canada", "Zanj", "Japan", "Brazil"]}
+    for _ in range(2):  # the second result carries the decisions on
+        links = world.link(next_month, decisions=result)
+        assert entities(links) == ["Canada", "Kenya", None, "Brazil_(1985_film)"]
+        links.write(result)
+    edit(result, {"Canada": {"entity_id": "Kanada"}})
+    with pytest.raises(InputError, match=r"Row 2 .* 'Kanada'"):
+        world.link(next_month, decisions=result)
+
+
+@pytest.mark.parametrize("method", ["lookup", "refined", "factbase", "embeddings", "ontology", "hybrid-1", "hybrid-2"])
+def test_each_of_the_papers_methods_links_plain_names(world, method):
+    assert entities(world.link(countries(), method=method)) == [country for country, _ in KNOWN]
+
+
+def test_what_each_of_the_papers_steps_adds(world):
+    def first(method, *row):
+        return entities(world.link(countries(row), method=method, key="Country"))[0]
+
+    assert [first(method, "Georgia", "Tbilisi") for method in ("embeddings", "ontology")] == ["Georgia_(country)"] * 2
+    assert [first(method, "Burma", "Naypyidaw") for method in ("refined", "embeddings", "factbase", "hybrid-2")] == [
+        None, None, "Myanmar", "Myanmar",
+    ]  # fmt: skip
+
+
+def test_the_refined_lookup_keeps_to_the_five_commonest_types(tablext, tmp_path):
+    types = ["Animal", "Bird", "Eukaryote", "Species", "Vertebrate"]
+    birds = [{"id": name.lower(), "label": name, "types": types} for name in ("Kiwi", "Wren", "Heron")]
+    tablext.load_kb(write_lines(tmp_path / "kb.jsonl", [*birds, {"id": "fruit", "label": "Kiwi", "types": ["Fruit"], "popularity": 9}]))
+    found = [entities(tablext.link(["Kiwi", "Wren", "Heron"], method=method))[0] for method in ("lookup", "refined", "factbase")]
+    assert found == ["fruit", "kiwi", "kiwi"]
+
+
+def test_embeddings_are_the_same_for_a_seed(world, embedded):
+    embedded.load_kb(EXAMPLES / "entities.jsonl")
+    embedded.embed()
+    table = countries(("Congo", "Brazzaville"), ("Georgia", "Tbilisi"))
+    assert embedded.link(table, method="embeddings").rows == world.link(table, method="embeddings").rows
+
+
+def test_ontologies_go_out_and_an_alignment_comes_back(world, tmp_path):
+    table = countries(("Congo", "Brazzaville"))
+    own, blocked = (
+        list(pyoxigraph.parse(path=p, format=pyoxigraph.RdfFormat.RDF_XML))
+        for p in world.write_ontologies(table, tmp_path)
+    )
+    (row,) = (t.subject.value for t in own if t.object.value == "Congo")
+    (entity,) = (t.subject.value for t in blocked if t.object.value == "Republic of the Congo")
+    alignment = f"""
+        <rdf:RDF xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
+          xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><Alignment><map><Cell>
+          <entity1 rdf:resource="{row}"/><entity2 rdf:resource="{entity}"/><measure>0.8</measure><relation>=</relation>
+        </Cell></map></Alignment></rdf:RDF>
+    """
+    for name, text in (("a.rdf", alignment), ("a.txt", f"{entity}|{row}|=|0.8|INST\n")):
+        links = world.link(table, method="ontology", alignment=write(tmp_path / name, text))
+        assert (entities(links)[:2], links.rows[0].confidence) == ([CONGO, None], 0.8)
