@@ -12,6 +12,7 @@ from tablext_es import Tablext
 from tests.support.cluster import cluster
 from tests.support.files import EXAMPLES, write_all
 from tests.support.gate import gate
+from tests.support.web import service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -130,6 +131,12 @@ def world_place(new_place, engine):
 def world(world_place):
     with world_place.open() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def served(world_place):
+    with service(*world_place.options) as running:
+        yield running
 
 
 @pytest.fixture

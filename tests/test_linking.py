@@ -154,8 +154,15 @@ def test_what_each_of_the_papers_steps_adds(world):
 def test_the_refined_lookup_keeps_to_the_five_commonest_types(tablext, tmp_path):
     types = ["Animal", "Bird", "Eukaryote", "Species", "Vertebrate"]
     birds = [{"id": name.lower(), "label": name, "types": types} for name in ("Kiwi", "Wren", "Heron")]
-    tablext.load_kb(write_lines(tmp_path / "kb.jsonl", [*birds, {"id": "fruit", "label": "Kiwi", "types": ["Fruit"], "popularity": 9}]))
-    found = [entities(tablext.link(["Kiwi", "Wren", "Heron"], method=method))[0] for method in ("lookup", "refined", "factbase")]
+    tablext.load_kb(
+        write_lines(
+            tmp_path / "kb.jsonl", [*birds, {"id": "fruit", "label": "Kiwi", "types": ["Fruit"], "popularity": 9}]
+        )
+    )
+    found = [
+        entities(tablext.link(["Kiwi", "Wren", "Heron"], method=method))[0]
+        for method in ("lookup", "refined", "factbase")
+    ]
     assert found == ["fruit", "kiwi", "kiwi"]
 
 

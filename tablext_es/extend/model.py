@@ -57,9 +57,9 @@ class Job:
     def key_header(self) -> str:
         return self.table.headers[self.key_columns[0]]
 
-    @property
+    @cached_property
     def key_cells(self) -> Sequence[str]:
-        return self.table.columns[self.key_columns[0]]
+        return self.table.names_in(self.key_columns[0])
 
     @cached_property
     def _own_file(self) -> str:

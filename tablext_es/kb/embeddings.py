@@ -86,6 +86,7 @@ def _train(offsets: Nodes, neighbours: Nodes, seed: int, on_progress: OnProgress
             np.savetxt(path, walks, fmt="%d")
             start, end = (_LEARNING_RATE * (1.002 - walked / total) for walked in (done, done + len(walks)))
             done += len(walks)
+            model.min_alpha_yet_reached = start  # else gensim warns, though the rate only falls
             model.train(corpus_file=str(path), total_words=walks.size, epochs=1, start_alpha=start, end_alpha=end)
             on_progress(Progress("Training", done, "walks", done / total))
     return model.wv

@@ -37,8 +37,8 @@ def mention_column(table: Table, position: int) -> tuple[MentionColumn, list[Men
     """A column's distinct mentions, and the mention of each row."""
     others = [i for i in range(len(table.headers)) if i != position]
     by_row = [
-        Mention(row[position], (*row[:position], *row[position + 1 :])) if fold(row[position]) else None
-        for row in table.rows
+        Mention(name, (*row[:position], *row[position + 1 :])) if fold(name) else None
+        for name, row in zip(table.names_in(position), table.rows, strict=True)
     ]
     context = [ContextColumn(i, table.headers[i], table.profiles[i]) for i in others]
     return MentionColumn(table.headers[position], list(dict.fromkeys(filter(None, by_row))), context), by_row

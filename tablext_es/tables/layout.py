@@ -11,13 +11,14 @@ from tablext_es.tables.dates import YEAR
 from tablext_es.tables.profile import ValueType, majority_type, spread, value_type
 from tablext_es.tables.table import Table, Workbook
 from tablext_es.tables.text import clean, fold
+from tablext_es.tables.units import header_measure
 
 Row = list[str]
 
 _ROWS_EXAMINED = 40
 _MOST_HEADER_ROWS = 4
 _NOTE = re.compile(r"(?:sources?|notes?|references?|key|legend)\b ?\d*[:.]|[*†‡©]|#\s|\(\d\)|\[\d\]", re.IGNORECASE)
-_SEPARATOR_HINT = re.compile(r"sep=.?")
+_WRAPPING = re.compile(r"sep=.?|```\w*")  # Excel's hint at the separator, and Markdown's fence
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Grid:
     records: list[Row] = field(repr=False)
     part: str = ""  # the sheet, or the place in a page
     header_rows: int | None = None  # where the format states it; then nothing around the table is looked for
+    expects_header: bool = True  # where the cells do not tell
     first_number: int = 1
     title: str = ""
     date: str = ""
@@ -102,11 +104,20 @@ def _completes(upper: Row, lower: Row) -> bool:
     return not lower[0].strip() and all(len(cell) < 60 for cell in upper)
 
 
+def _is_row_of_units(row: Row, body: Sequence[Row]) -> bool:
+    """It has no name, and has words only above numbers."""
+    if row[0].strip() or not any(value_type(cell) != "number" and header_measure(f"x {cell}").unit for cell in row):
+        return False
+    return all(kind != "text" for cell, kind in zip(row, _body_types(body), strict=True) if cell.strip())
+
+
 def _continues_header(upper: Row, row: Row, body: Sequence[Row]) -> bool:
     if not body or _is_banner(row):
         return False
     if row[0].startswith("#") and all(cell.startswith("#") for cell in row if cell):  # HXL tags
         return len(row) > 1 and _label_votes(row, body) > 0
+    if _is_row_of_units(row, body):
+        return True
     spans = any(left == right and clean(left) for left, right in pairwise(upper))
     gaps = "" in upper[1:] and not row[0].strip()
     if not spans and not gaps:
@@ -176,8 +187,8 @@ def _rectangle(grid: Grid) -> tuple[list[Row], list[int], list[int]]:
     limits.check_shape(len(records), width)
     if grid.header_rows is None:
         kept = ["".join(record).strip() != "" for record in records]
-        if records and _SEPARATOR_HINT.fullmatch("".join(records[0])):
-            kept[0] = False
+        for end in (0, -1) if records else ():
+            kept[end] = kept[end] and not _WRAPPING.fullmatch("".join(records[end]))
     else:
         kept = [True] * len(records)
     rows = [row if len(row) == width else row + [""] * (width - len(row)) for row in compress(records, kept)]
@@ -198,7 +209,7 @@ def find_table(table_id: str, grid: Grid, header: bool | None = None) -> Table:
         start = 0 if header is False else _first_table_row(rows, numbers)
         top = rows[start : start + _ROWS_EXAMINED]
         if header is None:
-            header = _label_votes(top[0], top[1:]) >= 0 or _are_numbered_labels(top[0])
+            header = _label_votes(top[0], top[1:]) >= (0 if grid.expects_header else 1) or _are_numbered_labels(top[0])
         header_rows = _count_header_rows(top) if header else 0
         if start + header_rows < end:
             end -= _count_notes(rows[start + header_rows :], numbers[start + header_rows :])

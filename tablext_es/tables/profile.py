@@ -18,6 +18,8 @@ _HAS_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_A_NAME = re.compile(r"https?:|www\.|\S+@\S+\.")
 _NAMING_HEADERS = frozenset({"name", "title", "label"})
+# Each names something that belongs to the row's subject, wherever it stands in the table.
+_ROLE_HEADERS = frozenset({"capital", "currency", "headquarters", "address", "director", "author", "owner", "contact"})
 _REMARK_HEADERS = frozenset({"note", "notes", "remarks", "comment", "comments", "description", "details", "ref"})
 
 
@@ -91,6 +93,7 @@ def _key_score(position: int, header: str, cells: Sequence[str]) -> float:
     likeness = sum(map(_name_likeness, sample)) / len(sample) if sample else 0.5
     words = fold(header).split()
     hint = 1.15 if _NAMING_HEADERS.intersection(words) else 0.5 if _REMARK_HEADERS.intersection(words) else 1.0
+    hint *= 0.6 if words and words[-1] in _ROLE_HEADERS else 1.0
     return distinct * likeness * hint * (1.0 if position == 0 else 0.8 * 0.95**position)
 
 

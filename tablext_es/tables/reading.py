@@ -83,7 +83,8 @@ def parse_blob(blob: Blob, options: ReadOptions) -> list[Table]:
             limits.check("characters in a cell", longest, limits.CELL_CHARACTERS)
         table_id = blob.id + PART_MARK + grid.part if grid.part else blob.id
         tables.append(find_table(table_id, replace(grid, date=grid.date or blob.date), options.header))
-    return tables
+    # A cover sheet with a line or two of text is no table beside a sheet that holds one.
+    return [table for table in tables if len(table.rows) > 2 * (len(table.headers) == 1)] or tables
 
 
 @contextmanager

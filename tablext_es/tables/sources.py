@@ -23,7 +23,7 @@ Location = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 MEMBER_MARK = "!"
-READ_ERRORS = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
+READ_ERRORS = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, NotImplementedError, lzma.LZMAError, zlib.error)
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAR_SHORTHANDS = {".tgz": ".tar.gz", ".tbz2": ".tar.bz2", ".txz": ".tar.xz"}
@@ -172,6 +172,8 @@ def _zip_entries(stream: IO[bytes], depth: int) -> Iterator[tuple[str, IO[bytes]
                 continue
             try:
                 inner = archive.open(entry)
+            except ValueError as error:
+                raise zipfile.BadZipFile(error) from None
             except RuntimeError:
                 raise InputError("it needs a password or an unusual compression. Unpack it first.") from None
             with inner:

@@ -11,6 +11,9 @@ from tablext_es.tables.text import digest, fold
 
 ColumnRef = str | int
 
+_PART_SUMS = frozenset({"subtotal", "sub total", "grand total"})
+_CLOSING_SUMS = frozenset({"total", "totals", "sum", "average", "overall", "all", "gesamt", "summe"})
+
 
 @dataclass(frozen=True)
 class Workbook:
@@ -55,6 +58,11 @@ class Table:
     def content(self) -> str:
         """Equal for copies of a table, whatever their headers, row order or letter case."""
         return digest("\n".join(sorted(map("\t".join, self.rows))).lower().encode(errors="replace"))
+
+    def names_in(self, column: int) -> list[str]:
+        """A column's cells, with a blank for each row of sums: another table's "Total" is not the same thing."""
+        names = ["" if fold(cell) in _PART_SUMS else cell for cell in self.columns[column]]
+        return [*names[:-1], ""] if len(names) > 2 and fold(names[-1]) in _CLOSING_SUMS else names
 
     def require_rows(self) -> None:
         if not self.rows:

@@ -14,6 +14,8 @@ _HTML_ENTITY = re.compile(r"&#?\w+;")
 _MOJIBAKE = re.compile("[ÃÂ][^ -~]|â€|ï¿½")
 _FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|(?:note|nb|n) ?\d+|citation needed|edit)\]|[†‡]|(?<=[^*]{2})\*+\s*$")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．％－", "0123456789.%-")
+_LEFTOVER_MARKUP = re.compile(r"</?(?:a|b|br|em|i|span|strong|sup|u)\b[^<>]*>|\x1b\[[\d;]*m")
 _QUALIFIER = re.compile(r"(?<=\S)\s*[(\[]([^()\[\]]*)[)\]]|(?<=[^\W\d]{3})[¹²³⁴⁵⁶⁷⁸⁹⁰]+$")
 _LOOSE_SYMBOL = re.compile(r"(?<![a-z+])[+#]|[+#](?=\w)")
 _INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
@@ -57,7 +59,7 @@ def _repair(cell: str) -> str:
         from ftfy import fix_encoding
 
         cell = fix_encoding(cell)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell).translate(_FULL_WIDTH))
 
 
 @lru_cache(maxsize=CACHE_SIZE)
@@ -78,7 +80,7 @@ def clean(cell: str) -> str:
 
 def fold_prose(text: str) -> str:
     """Lower case, without accents or punctuation. C++ and C# keep their signs."""
-    folded = text.translate(_FOLDED)
+    folded = (_LEFTOVER_MARKUP.sub(" ", text) if "<" in text or "\x1b" in text else text).translate(_FOLDED)
     if "+" in folded or "#" in folded:
         folded = _LOOSE_SYMBOL.sub(" ", folded)
     return " ".join(folded.split())

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
 
+from tablext_es.extend.auto.joining import UNCLEAR
 from tablext_es.extend.auto.readings import read_all, read_text
 from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Kind, Match, Rejection
 from tablext_es.tables.headers import header_similarity, read_header
@@ -96,7 +97,8 @@ def _objection(match: Match, column: int) -> str | None:
 
 def _repeats(claims: Mapping[int, list[Claim]]) -> tuple[int, int]:
     """Of the subjects that have several rows, how many have one value in all, and how many do not."""
-    several = [len({claim.reading.token for claim in own}) for own in claims.values() if own[0].row != own[-1].row]
+    repeated = (own for own in claims.values() if own[0].row != own[-1].row and own[0].certainty > UNCLEAR)
+    several = [len({claim.reading.token for claim in own}) for own in repeated]
     return several.count(1), len(several) - several.count(1)
 
 

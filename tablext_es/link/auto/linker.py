@@ -13,7 +13,7 @@ from tablext_es.link.identifiers import match_ids
 from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
 
 LINKED_FROM = 0.85
-REVIEW_FROM = 0.35
+REVIEW_FROM = 0.4
 _LOOK_FURTHER_BELOW = 0.7
 _SHOWN_FROM = 0.002
 

@@ -9,11 +9,10 @@ from tablext_es.link.auto.candidates import Candidate
 class Rivalry(NamedTuple):
     differs_where_namesake_agrees: float  # the Congo whose capital is not the row's, while the other's is
     lacks_what_namesake_has: float
-    best_known_namesake: float
     loses_to_exact_name: float
 
 
-_UNRIVALLED = [Rivalry(0, 0, 0, 0)]
+_UNRIVALLED = [Rivalry(0, 0, 0)]
 
 
 def rivalries(candidates: Sequence[Candidate]) -> list[Rivalry]:
@@ -21,15 +20,11 @@ def rivalries(candidates: Sequence[Candidate]) -> list[Rivalry]:
     if len(candidates) < 2 or not namesakes:
         return _UNRIVALLED * len(candidates)
     agreed = {agreement for candidate in namesakes for agreement in candidate.agreements}
-    popularities = sorted(candidate.traits.entity.popularity for candidate in namesakes)
-    runner_up = popularities[-2] if len(namesakes) > 1 else None
 
     def rivalry(candidate: Candidate) -> Rivalry:
         entity, own = candidate.traits.entity, {position for position, _ in candidate.agreements}
         missed = [name for position, name in agreed if position not in own]
         differs = any(name in entity.facts for name in missed)
-        is_exact = candidate.name.similarity == 1
-        lead = 0.0 if runner_up is None or not is_exact else max(0.0, 1 - (runner_up + 1) / (entity.popularity + 1))
-        return Rivalry(differs, bool(missed) and not differs, lead, not is_exact)
+        return Rivalry(differs, bool(missed) and not differs, candidate.name.similarity < 1)
 
     return list(map(rivalry, candidates))

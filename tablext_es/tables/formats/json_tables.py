@@ -69,10 +69,11 @@ def _from_web_data_commons(document: dict[str, Any], part: str) -> Grid:
     records = lines if vertical else [list(row) for row in zip_longest(*lines, fillvalue="")]
     key = str(document.get("keyColumnIndex"))
     has_key = not vertical and document.get("hasKeyColumn") and key.isdecimal() and int(key) < len(lines)
+    has_header = document.get("hasHeader") or document.get("headerRowIndex") == "0"  # the two disagree at times
     return Grid(
         records,
         part,
-        header_rows=int(bool(document["hasHeader"])) if "hasHeader" in document else None,
+        header_rows=int(bool(has_header)) if "hasHeader" in document else None,
         title=" ".join(filter(None, (cell_text(document.get(name)).strip() for name in ("pageTitle", "title"))))[:300],
         date=_modified_date(document.get("lastModified")),
         key=int(key) if has_key and "hasHeader" in document else None,
@@ -99,7 +100,8 @@ def read_json(text: str, one_record_a_line: bool) -> list[Grid]:
     documents = list(_documents(text))
     if documents and all(map(_is_web_table, documents)):
         return [_from_web_data_commons(d, str(n) if len(documents) > 1 else "") for n, d in enumerate(documents, 1)]
-    if len(documents) != 1 or one_record_a_line:
+    is_array_of_records = len(documents) == 1 and isinstance(documents[0], list) and dict in map(type, documents[0])
+    if len(documents) != 1 or (one_record_a_line and not is_array_of_records):
         return [grid_of_items(documents)]
     if isinstance(documents[0], dict):
         return _from_object(documents[0])

@@ -13,6 +13,7 @@ from tablext_es.tables.layout import Grid
 Element = Any  # lxml's stubs lack the HTML methods
 
 _LAYOUT_CLASS = re.compile(r"navbox|infobox|sidebar|\b[a-z]?mbox|metadata|\btoc\b")
+_MARKS = "./th | .//b | .//strong | parent::thead"
 _UNSEEN = (
     "//script | //style | //td//*[contains(translate(@style, ' ', ''), 'display:none')]"
     " | //th//*[contains(translate(@style, ' ', ''), 'display:none')] | //*[contains(@class, 'sortkey')]"
@@ -62,6 +63,7 @@ def read_page(text: str) -> list[Grid]:
     for block in page.iter("br", "p", "li", "div"):
         block.tail = " " + (block.tail or "")
     grids: list[Grid] = []
+    marks_headers = page.find(".//th") is not None
     for table in page.iter("table"):
         rows = table.xpath("./tr | ./thead/tr | ./tbody/tr | ./tfoot/tr")
         if len(rows) < 2 or _is_layout(table):
@@ -69,5 +71,8 @@ def read_page(text: str) -> list[Grid]:
         records = _records(rows)
         if len(records[0]) > 1 or table.find(".//th") is not None:
             names = (page.findtext(".//title") or "", table.xpath("string(./caption)"))
-            grids.append(Grid(records, f"table {len(grids) + 1}", title=" ".join(" ".join(names).split())[:300]))
+            title = " ".join(" ".join(names).split())[:300]
+            # On a page that marks its headers, a first row marked like the last is data, unless its cells say no.
+            is_unmarked = marks_headers and len(rows[0].xpath(_MARKS)) <= len(rows[-1].xpath(_MARKS))
+            grids.append(Grid(records, f"table {len(grids) + 1}", title=title, expects_header=not is_unmarked))
     return grids

@@ -48,6 +48,7 @@ def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:
             Grid(_read_sheet(workbook, name), name, workbook=Workbook(data, name) if is_xlsx else None)
             for name in names
         ]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+        limits.check("cells", limits.CELLS + ("Cell limit" in str(error)), limits.CELLS)
         raise InputError(f"it is not a readable workbook ({error}). Save it again, without a password.") from None
     return [grid for grid in grids if grid.records]
