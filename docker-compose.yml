@@ -53,5 +53,18 @@ services:
       timeout: 10s
       retries: 30
 
+  tablext:
+    build: .
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+    environment:
+      TABLEXT_STORE: http://elasticsearch:9200
+      TABLEXT_USERNAME: elastic
+      TABLEXT_PASSWORD: ${ELASTIC_PASSWORD:?set ELASTIC_PASSWORD}
+      TABLEXT_TOKEN: ${TABLEXT_TOKEN:-}  # if unset, `docker compose logs tablext` shows a fresh one
+    ports:
+      - 127.0.0.1:8765:8765
+
 volumes:
   elasticsearch-data:

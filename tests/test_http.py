@@ -47,7 +47,7 @@ def test_tables_come_and_go_without_a_restart(place):
     def found():
         return [hit["table"] for hit in http.get("/api/search", params={"text": "phobos kenya"}).json()]
 
-    with service(*place.options, token="a/fixed+token") as (url, token, http, _):
+    with service(*place.options, token="a/fixed+token") as (url, _, http, _):
         assert "tablext index" in http.post("/api/extend", files=UPLOAD).json()["detail"]
         assert http.post("/api/tables", files=MOONS).json()["added"] == 1
         assert http.post("/api/search", files=MOONS).json()[0]["score"] == 2

@@ -72,19 +72,20 @@ def test_choosing_correcting_downloading_and_replaying(filled, page, tmp_path):
     page.set_input_files("#file", QUERY)
     expect(page.get_by_label("Key column")).to_have_value("1")
     page.get_by_role("checkbox", name="Drives on").check()
-    page.get_by_label("Column name").fill("surface")
+    page.get_by_role("checkbox", name="language").uncheck()
+    page.get_by_label("Column name").fill("ISO code")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("columnheader", name="surface (km²)")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="ISO code")).to_be_visible()
     page.get_by_role("gridcell", name="Astana").click()
     expect(page.locator(".panel")).to_contain_text("Calling code")  # the whole source row of the value that lost
     picture(page, "columns")
     page.get_by_role("button", name="Use this").click()
     saved = download(page, "CSV", tmp_path)
     (row,) = (row for row in rows_of(saved) if row["Country"] == "Kazakhstan")
-    assert (row["Capital"], row["Drives on"], row["surface (km²)"], len(row)) == (
+    assert (row["Capital"], row["Drives on"], row["ISO code"], len(row)) == (
         "Nur-Sultan",
         "right",
-        "2,724,900",
+        "KAZ",
         len(page.get_by_role("columnheader").all()),
     )
     assert any("Nur-Sultan" in row for row in openpyxl.load_workbook(download(page, "Excel", tmp_path))["Table"].values)

@@ -14,9 +14,11 @@ function samples(column) {
   return [...seen].join(" · ");
 }
 
+const ruler = Object.assign(el("canvas").getContext("2d"), { font: "600 14px system-ui, sans-serif" });
+
 function widthOf(name, texts) {
-  const longest = Math.max(name.length + 1, ...texts.slice(0, 100).map((text) => text.length));
-  return `${Math.min(240, Math.max(70, 26 + 7.4 * longest))}px`;
+  const widest = Math.max(...[name, ...texts].map((text) => ruler.measureText(text.slice(0, 60)).width));
+  return `${Math.min(240, Math.max(70, 27 + widest))}px`;
 }
 
 export class ColumnsView {
@@ -33,7 +35,7 @@ export class ColumnsView {
     this.list = el("div.list");
     this.panel = el("aside.panel");
     this.grid = new Grid(table.rows.length, (row) => this.cells(row), (row, column) => this.inspect(row, column));
-    const name = el("input", { placeholder: "Ask for a column by name", ariaLabel: "Column name", required: true });
+    const name = el("input", { placeholder: "Ask for a column", ariaLabel: "Column name", required: true });
     const find = el("button", {}, "Find");
     const onsubmit = (event) => {
       event.preventDefault();

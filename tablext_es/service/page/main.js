@@ -39,10 +39,11 @@ function drawToolbar() {
 }
 
 async function show(name) {
-  const own = ++turn;
-  const { table, fields, views } = opened;
   viewName = name;
   for (const tab of tabs) tab.ariaSelected = tab.dataset.view === name;
+  if (!opened) return; // the file is still being read
+  const own = ++turn;
+  const { table, fields, views } = opened;
   for (const button of downloads) {
     Object.assign(button, { disabled: true, hidden: name === "links" && button.dataset.format === "recipe" });
   }
@@ -62,6 +63,8 @@ async function show(name) {
 async function open(fields) {
   if (!mayDiscard()) return drawToolbar();
   const own = ++turn;
+  opened = null;
+  for (const button of downloads) button.disabled = true;
   tell("");
   showWork(true);
   byId("view").replaceChildren(waiting(`Reading ${fields.file.name}…`));
@@ -72,7 +75,6 @@ async function open(fields) {
     drawToolbar();
     await show(viewName);
   } catch (error) {
-    opened = null;
     showWork(false);
     tell(error.message);
   }
@@ -103,15 +105,15 @@ document.ondrop = (event) => {
   if (event.dataTransfer.files.length) open({ file: event.dataTransfer.files[0] });
 };
 
-byId("key").onchange = ({ target }) => open({ ...opened.fields, key: Number(target.value) });
-byId("sheet").onchange = ({ target }) => open({ file: opened.fields.file, sheet: target.value });
-byId("has-header").onchange = ({ target }) => open({ ...opened.fields, header: target.checked });
+byId("key").onchange = ({ target }) => opened && open({ ...opened.fields, key: Number(target.value) });
+byId("sheet").onchange = ({ target }) => opened && open({ file: opened.fields.file, sheet: target.value });
+byId("has-header").onchange = ({ target }) => opened && open({ ...opened.fields, header: target.checked });
 byId("again").onclick = () => {
   if (!mayDiscard()) return;
   [opened, turn] = [null, turn + 1];
   showWork(false);
 };
-for (const tab of tabs) tab.onclick = () => opened && show(tab.dataset.view);
+for (const tab of tabs) tab.onclick = () => show(tab.dataset.view);
 for (const button of downloads) {
   button.onclick = () => busy(button, async () => {
     const { format } = button.dataset;

@@ -137,4 +137,5 @@ def extend(tablext: Tablext, query: ExtensionQuery) -> Json:
         public: {own.id: cells.get(public, {}).get(own.id, [])[: own.settings.most_values] for own in query.properties}
         for public in query.ids
     }
-    return {"meta": [{"id": name, "name": spaced(name.removeprefix(FROM_CORPUS))} for name in wanted], "rows": rows}
+    meta = [{"id": name, "name": name.removeprefix(FROM_CORPUS) if ":" in name else spaced(name)} for name in wanted]
+    return {"meta": meta, "rows": rows}
