@@ -18,6 +18,7 @@ NONE_FEATURES = ("none", "none_if_one_word", "none_if_number", "none_if_others_f
 FEATURES = (*OWN_FEATURES, *Rivalry._fields, *TableFit._fields, *NONE_FEATURES)
 # A name meets an unrelated namesake less often in a small knowledge base than in the one that the weights
 # were fitted on. The odds of a close name rise with the fourth root of the ratio, up to a limit.
+# Its facts are better kept too, so one that a namesake gets right counts as much against a candidate.
 _FITTED_SIZE = 2_000_000
 _MOST_SMALLNESS = 2.5
 
@@ -57,8 +58,8 @@ def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: Tab
             for candidate, rivalry in zip(row.candidates, rivalries(row.candidates), strict=True):
                 candidate.rivalry = rivalry
         for candidate in row.candidates:
-            total = sum(map(mul, weights, candidate.features)) + bonus * candidate.name.closeness
-            total += sum(map(mul, rival_weights, candidate.rivalry))
+            total = sum(map(mul, weights, candidate.features)) + sum(map(mul, rival_weights, candidate.rivalry))
+            total += bonus * (candidate.name.closeness - candidate.rivalry[0])
             if view:
                 candidate.table_features = view.fit(row, candidate)
                 total += sum(map(mul, table_weights, candidate.table_features))
