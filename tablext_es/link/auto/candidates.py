@@ -11,6 +11,7 @@ from tablext_es.link.auto.names import Name, NameFit, name_fit, read_name
 from tablext_es.link.auto.traits import RowValues, Traits, content_words
 from tablext_es.link.model import Mention, MentionColumn
 from tablext_es.tables.headers import read_header
+from tablext_es.tables.thesaurus import related_words
 
 _MOST_NAMESAKES = 20
 _LEAST_SIMILARITY = 0.35  # of a candidate that has only some of the name's words
@@ -20,6 +21,8 @@ class Standing(NamedTuple):
     popularity: float
     is_qualified: float  # its label needs a qualifier, so it is not the first meaning of its name
     header_fits: float
+    fact_count: float
+    is_one_word_of_many: float  # a genus for a species, a town for its club
 
 
 OWN_FEATURES = (*NameFit._fields, *Standing._fields, *RowFit._fields)
@@ -43,6 +46,7 @@ class Row:
     name: Name
     values: RowValues
     candidates: list[Candidate] = field(default_factory=list)  # the likeliest first, once scored
+    weighed: set[Entity] = field(default_factory=set)  # the candidates, and those dropped as unlikely
     none_features: tuple[float, ...] = ()
 
     @property
@@ -55,7 +59,7 @@ class CandidateMaker:
 
     def __init__(self, column: MentionColumn) -> None:
         header = read_header(column.header)
-        self._header_words = frozenset() if header.is_generic else header.core
+        self._header_words = frozenset() if header.is_generic else header.core | related_words(header.core)
         self._traits: dict[Entity, Traits] = {}
         self._fits: dict[tuple[str, Entity], NameFit] = {}
         self.rows: list[Row] = []
@@ -70,20 +74,22 @@ class CandidateMaker:
         traits = self.traits(entity)
         row_fit, agreements = compare(row.values, traits)
         header_fits = not self._header_words.isdisjoint(traits.words)
-        standing = (math.log1p(entity.popularity) / 5, bool(traits.qualifier), header_fits)
+        popularity, facts = math.log1p(entity.popularity) / 5, math.log1p(len(entity.facts))
+        is_one_word = fit.lacks_words and len(traits.label_words) == 1
+        standing = (popularity, bool(traits.qualifier), header_fits, facts, is_one_word)
         return Candidate(traits, fit, row_fit, (*fit, *standing, *row_fit), agreements)
 
     def add(self, row: Row, entities: Iterable[Entity]) -> None:
         """Of very many namesakes, keeps the first, and those that the row itself points to."""
-        held = {candidate.traits.entity for candidate in row.candidates}
         hints = row.values.words | row.values.years
         for number, entity in enumerate(dict.fromkeys(entities)):
-            if entity in held:
+            if entity in row.weighed:
                 continue
             if number >= _MOST_NAMESAKES and hints.isdisjoint(content_words(entity.label)):
                 is_bare = content_words(entity.label) == row.name.words  # as all are in a list of customers
                 if not is_bare or (number >= 2 * _MOST_NAMESAKES and not compare(row.values, self.traits(entity))[1]):
                     continue
+            row.weighed.add(entity)
             key = (row.mention.name, entity)
             fit = self._fits.get(key) or self._fits.setdefault(key, name_fit(row.name, entity))
             if (

@@ -14,8 +14,8 @@ from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
 
 LINKED_FROM = 0.85
 REVIEW_FROM = 0.4
-_LOOK_FURTHER_BELOW = 0.7
-_SHOWN_FROM = 0.002
+_LOOK_FURTHER_BELOW = 0.5
+_SHOWN_FROM = _HOPELESS_BELOW = 0.002
 
 
 def _unsure(maker: CandidateMaker, below: float) -> list[Row]:
@@ -31,9 +31,14 @@ def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) 
     if unsure := _unsure(maker, _LOOK_FURTHER_BELOW):
         add_similar(entities, maker, unsure)
         score(unsure, weights.together, bonus, view)
+    for row in maker.rows:  # one more round cannot save these
+        row.candidates = [candidate for candidate in row.candidates if candidate.probability > _HOPELESS_BELOW]
     view = TableView(maker.rows, entities.type_share)
     add_patterned(entities, maker, view.usual_label_words())
     score(maker.rows, weights.together, bonus, view)
+    if unsure := _unsure(maker, LINKED_FROM):
+        view = TableView(maker.rows, entities.type_share)
+        score(unsure, weights.together, bonus, view)
     return maker, view
 
 
