@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from dataclasses import asdict
+from itertools import islice
 from typing import Annotated
 
 import orjson
@@ -15,6 +16,8 @@ from tablext_es.corpus.indexing import IndexReport
 from tablext_es.errors import InputError, check_choice
 from tablext_es.tables.writing import as_text
 
+_MOST_AMBIGUITIES = 5
+
 Listing = Annotated[str | None, Option(metavar="FORMAT", help="csv or jsonl.")]
 
 
@@ -23,6 +26,10 @@ def report_problems(report: IndexReport) -> None:
         say(f"Cannot use {file}: {reason}")
     for file, reason in report.skipped.items():
         say(f"Left out {file}: {reason}")
+    for table, what in islice(report.ambiguous.items(), _MOST_AMBIGUITIES):
+        say(f"{table}: {what}")
+    if len(report.ambiguous) > _MOST_AMBIGUITIES:
+        say(f"{count(len(report.ambiguous) - _MOST_AMBIGUITIES, 'more table')} like that.")
 
 
 def index(
@@ -34,6 +41,7 @@ def index(
     sheet: options.Sheet = None,
     separator: options.Separator = None,
     encoding: options.Encoding = None,
+    notation: options.Notation = None,
     store: options.Store = None,
     prefix: options.Prefix = None,
     trace: options.Trace = False,
@@ -41,7 +49,7 @@ def index(
     """Add or update tables, and drop those gone from the folders."""
     with options.open_client(store, prefix, trace) as tablext:
         report = tablext.index(
-            paths, include_outputs=include_outputs, **options.reading(header, sheet, separator, encoding)
+            paths, include_outputs=include_outputs, **options.reading(header, sheet, separator, encoding, notation)
         )
     report_problems(report)
     if not (report.tables or report.removed or report.failed or report.skipped):

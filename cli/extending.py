@@ -64,6 +64,7 @@ def extend(
     sheet: options.Sheet = None,
     separator: options.Separator = None,
     encoding: options.Encoding = None,
+    notation: options.Notation = None,
     store: options.Store = None,
     prefix: options.Prefix = None,
     trace: options.Trace = False,

@@ -43,6 +43,7 @@ def link(
     sheet: options.Sheet = None,
     separator: options.Separator = None,
     encoding: options.Encoding = None,
+    notation: options.Notation = None,
     store: options.Store = None,
     prefix: options.Prefix = None,
     trace: options.Trace = False,
@@ -50,7 +51,7 @@ def link(
     """Find which entity each row is."""
     destination = Destination.of([*files, *([decisions] if decisions else [])], output, format, overwrite)
     arguments: LinkArguments = {
-        **options.reading(header, destination.sheet(sheet), separator, encoding),
+        **options.reading(header, destination.sheet(sheet), separator, encoding, notation),
         "key": key,
         "kb": kb,
         "type": type,

@@ -25,6 +25,9 @@ Header = Annotated[
 Sheet = Annotated[str | None, Option(metavar="NAME", help="A workbook's sheet or a page's table, by name or number.")]
 Separator = Annotated[str | None, Option(metavar="CHAR", help="The CSV separator, or 'tab'. Default: find out.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The text encoding, such as cp1252. Default: find out.")]
+Notation = Annotated[
+    str | None, Option(metavar="eu|uk|us", help="How to read 1.234 and 01/02/2024 where the table does not show it.")
+]
 
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write here; a folder for several tables.")
@@ -33,8 +36,10 @@ Format = Annotated[str | None, Option(metavar="FORMAT", help="csv, tsv, jsonl, x
 Overwrite = Annotated[bool, Option("--overwrite", help="Let -o replace an input.")]
 
 
-def reading(header: bool | None, sheet: str | None, separator: str | None, encoding: str | None) -> ReadArguments:
-    return {"header": header, "sheet": sheet, "separator": separator, "encoding": encoding}
+def reading(
+    header: bool | None, sheet: str | None, separator: str | None, encoding: str | None, notation: str | None = None
+) -> ReadArguments:
+    return {"header": header, "sheet": sheet, "separator": separator, "encoding": encoding, "notation": notation}
 
 
 def _print_request(request: str) -> None:

@@ -28,6 +28,7 @@ class ReadArguments(TypedDict, total=False):
     sheet: str | None
     separator: str | None
     encoding: str | None
+    notation: str | None
 
 
 class ExtendArguments(ReadArguments, total=False):

@@ -23,6 +23,7 @@ from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import entity_document, entity_uid
 from tablext_es.progress import OnProgress, Progress
 from tablext_es.tables import sources
+from tablext_es.tables.profile import ColumnProfile
 from tablext_es.tables.reading import naming
 from tablext_es.tables.table import Table
 from tablext_es.tables.writing import replacing
@@ -30,7 +31,7 @@ from tablext_es.workers import map_in_order
 
 FORMAT = 1
 _MANIFEST, _TABLES = "tablext-export.json", "tables.jsonl"
-_KEPT = ("table", "file", "blob", "blob_digest", "title", "date", "key_column", "header_row", "headers")
+_KEPT = ("table", "file", "blob", "blob_digest", "title", "date", "key_column", "header_row", "headers", "profiles")
 _TASK_BYTES = 1_000_000
 
 
@@ -114,7 +115,11 @@ def _encode_tables(encoder: Encoder, task: tuple[int, list[Document]]) -> tuple[
     encoded: dict[Index, list[bytes]] = {}
     for record in records:
         described = {name: record[name] for name in ("headers", "rows", "row_numbers", "header_row", "title", "date")}
-        table = Table(record["table"], **described, stated_key=record["key_column"] and record["key_column"] - 1)
+        key, profiles = (
+            record["key_column"] and record["key_column"] - 1,
+            [ColumnProfile(**p) for p in record["profiles"]],
+        )
+        table = Table(record["table"], **described, stated_key=key, stated_profiles=profiles)
         for index, documents in table_documents(table, _origin(record), batch):
             encoded.setdefault(index, []).extend(encoder(index.kind, documents))
     return batch, encoded

@@ -5,7 +5,7 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablext_es.extend.auto.typos import is_typo
+from tablext_es.tables.spelling import is_typo
 from tablext_es.tables.text import fold, name_key
 from tests.support.files import EXAMPLES, cells, names, write
 

@@ -33,6 +33,7 @@ class IndexReport:
     removed: int = 0
     failed: dict[str, str] = field(default_factory=dict)  # the reason, by file
     skipped: dict[str, str] = field(default_factory=dict)  # readable, but with nothing to index
+    ambiguous: dict[str, str] = field(default_factory=dict)  # how a table's numbers or dates were read
 
     @property
     def tables(self) -> int:
@@ -135,6 +136,7 @@ class Indexer:
             return  # what the file held when it was last readable stays
         stored = {table["table"]: table["version"] for table in step.stored.get(outcome.origin.blob, [])}
         updated = len(stored.keys() & outcome.tables)
+        self.report.ambiguous.update(outcome.ambiguous)
         self.report.updated += updated
         self.report.added += len(outcome.tables) - updated
         self.report.removed += len(stored) - updated

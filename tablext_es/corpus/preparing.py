@@ -1,7 +1,7 @@
 """The part of indexing that worker processes do: from a file's bytes to encoded documents."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tablext_es.corpus.documents import Origin, table_documents
@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     tables: list[str]
     problem: str = ""
     has_failed: bool = False
+    ambiguous: Sequence[tuple[str, str]] = ()
 
 
 def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
@@ -48,7 +49,8 @@ def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
         for table in tables:
             for index, documents in table_documents(table, origin, task.batch):
                 yield Encoded(index, task.encoder(index.kind, documents))
-        yield Outcome(origin, [table.id for table in tables])
+        ambiguous = [(table.id, what) for table in tables for what in table.ambiguities[:1]]
+        yield Outcome(origin, [table.id for table in tables], ambiguous=ambiguous)
 
 
 def prepare(task: Task) -> list[Encoded | Outcome]:

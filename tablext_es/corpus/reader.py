@@ -156,6 +156,11 @@ class Corpus:
     def column_counts(self, field: str, values: Collection[str]) -> dict[str, int]:
         return self._engine.value_counts(COLUMNS, field, values, self._visible) if values else {}
 
+    def names_in_use(self, names: Collection[str]) -> set[str]:
+        if not self.count(COLUMNS, where("names", names)):
+            return set()  # the usual answer, for one query instead of one for each name
+        return {name for name, count in self.column_counts("names", names).items() if count}
+
     def tables_holding(self, values: Collection[str]) -> dict[str, int]:
         """The number of tables that hold each value: its columns, less those that repeat it within a table."""
         counts = self.column_counts("values", values)

@@ -1,5 +1,6 @@
 """Turning a group and its cells into a column of the result."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -11,6 +12,22 @@ from tablext_es.tables.text import clean
 def commonest_header(group: Group) -> str:
     headers = Counter(header for member in group.members if (header := clean(member.header)))
     return headers.most_common(1)[0][0] if headers else f"column {group.members[0].column + 1}"
+
+
+def source_name(table_id: str, title: str = "") -> str:
+    """Its title, sheet or file name, if that says anything."""
+    file, _, sheet = re.split("[/!]", table_id)[-1].removeprefix("upload:").partition("#")
+    name = (
+        clean(title)[:40]
+        or ("" if re.fullmatch(r"(table|sheet)? ?\d{0,3}", sheet.lower()) else sheet)
+        or file.partition(".")[0]
+    )
+    return name if 2 * sum(map(str.isalpha, name)) > len(name) else ""
+
+
+def name_with_source(column: Column) -> str:
+    source = source_name(column.sources[0].table)
+    return f"{column.name} in {source}" if source else column.name
 
 
 def build_column(found: Found, group: Group, cells: Mapping[int, Cell], name: str, unit: str = "") -> Column:

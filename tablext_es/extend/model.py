@@ -161,3 +161,4 @@ class Group:
     kind: Kind
     disputed: float = 0.0  # the share of columns with its header that contradict it
     unit: str = ""  # to write it in, where a recipe says so
+    keeps_name: bool = False  # because it is not quite what was asked for, or is for one year

@@ -1,6 +1,7 @@
 """search -> select -> group -> consolidate -> rank, for every method."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from tablext_es.corpus.reader import Corpus
 from tablext_es.extend.auto.method import AUTO
+from tablext_es.extend.columns import name_with_source
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Group, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
@@ -51,8 +53,11 @@ def _discover(job: Job, method: Method) -> list[Column]:
     kept = (replace(column, score=score) for column, score in zip(columns, scores, strict=True) if score >= 0)
     ranked = sorted(kept, key=lambda column: -column.score)
     if found.matches and not ranked:
-        job.notes.append("Tables hold these names, but say nothing new about them. --why NAME explains a column.")
-    names = distinct_names((column.name for column in ranked), job.table.headers)
+        job.notes.append(
+            "Tables hold these names, but gave no new column that is sure enough. --why NAME explains one."
+        )
+    uses = Counter(column.name for column in ranked)
+    names = distinct_names((name_with_source(c) if uses[c.name] > 1 else c.name for c in ranked), job.table.headers)
     return [replace(column, name=name) for column, name in zip(ranked, names, strict=True)]
 
 
@@ -75,7 +80,9 @@ def _answer(job: Job, wanted: Wanted, method: Method, unit: str = "") -> Column 
     column = method.consolidate(job, found, replace(group, unit=unit))
     column = replace(column, asked=wanted.name, score=column.coverage, position=wanted.position)
     if wanted.position is None:
-        return replace(column, name=wanted.named_with(column.unit))
+        if not column.coverage:
+            job.notes.append(f"The sources give several values for each {wanted.name!r}, so its cells stay empty.")
+        return replace(column, name=column.name if group.keeps_name else wanted.named_with(column.unit))
     own = job.table.columns[wanted.position]
     cells = [EMPTY if text.strip() else cell for text, cell in zip(own, column.cells, strict=True)]
     return replace(column, name=wanted.name, cells=cells)

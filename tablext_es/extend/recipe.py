@@ -79,7 +79,7 @@ def parse_recipe(data: bytes) -> Recipe:
         stated = _checked(orjson.loads(decode(data, None)), dict, "a recipe")
         if (format := stated.pop("format", FORMAT)) > FORMAT:
             raise InputError(f"it has format {format}, and this tablext reads up to {FORMAT}. Upgrade tablext.")
-        recipe = Recipe(**stated)
+        recipe = Recipe(**{"key": [], **stated})
         return recipe._replace(
             key=[_checked(key, str | int, "a key") for key in _checked(recipe.key, list, "the list of keys")],
             columns=list(map(_choice, recipe.columns)),

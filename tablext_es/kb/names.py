@@ -9,6 +9,9 @@ _LEGAL_FORMS = frozenset({
     "inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "llp", "plc", "gmbh", "ag",
     "sa", "nv", "bv", "pty", "group", "holdings",
 })  # fmt: skip
+USUAL_LEGAL_FORMS = ("inc", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh", "ag", "sa", "nv", "bv")
+_SAME_FORM = {"incorporated": "inc", "corp": "inc", "corporation": "inc", "limited": "ltd"}
+_VAGUE_FORMS = frozenset({"co", "company", "group", "holdings"})
 _LAST_STEP = re.compile(r"(?:.*/resource/|.*[/#])(?=.)")
 
 
@@ -19,6 +22,10 @@ def short_name(identifier: str) -> str:
 
 def label_from_id(identifier: str) -> str:
     return short_name(identifier).replace("_", " ")
+
+
+def legal_forms(key: str) -> set[str]:
+    return {_SAME_FORM.get(word, word) for word in _LEGAL_FORMS.intersection(key.split()) - _VAGUE_FORMS}
 
 
 def without_legal_form(key: str) -> str:

@@ -119,4 +119,9 @@ def link_table(entities: Entities, given: Table, options: LinkOptions, on_progre
         notes.append(
             f"No name in {table.column_name(key)!r} was found. Check the key column (--key) and the knowledge base."
         )
+    if first := table.header_as_name(key):
+        namesakes = entities.named([first])[first]
+        notes += [table.header_hint(key)] * any(
+            columns[0].type in e.types or not (columns[0].type or e.types) for e in namesakes
+        )
     return Links(table, columns, notes)

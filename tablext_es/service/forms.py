@@ -25,6 +25,7 @@ class ReadForm(BaseModel):
     sheet: str | None = None
     separator: str | None = None
     encoding: str | None = None
+    notation: str | None = None
 
 
 class IndexForm(ReadForm):

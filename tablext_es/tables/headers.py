@@ -17,6 +17,7 @@ _WEAK = frozenset({"name", "total", "number", "value", "current", "official", "m
 _DERIVED = frozenset({
     "density", "growth", "change", "rank", "per", "capita", "rate", "ratio", "percent", "percentage", "share",
     "former", "previou", "old", "max", "min", "average", "male", "female", "code", "id", "index", "difference",
+    "email", "phone", "fax", "url",
 })  # fmt: skip
 _MODIFIERS = frozenset({"first", "last", "full", "short", "new", "other", "local", "original", "home"})
 _GENERIC = frozenset({"", "name", "title", "value", "total", "item", "label", "data", "info", "other", "column"})
@@ -49,7 +50,8 @@ def _stem(word: str) -> str:
 
 def spaced(name: str) -> str:
     """'populationTotal' as 'population total'."""
-    return " ".join(part[0].lower() + part[1:] for part in _CAMEL_HUMP.split(name)) if " " not in name != "" else name
+    first, *rest = _CAMEL_HUMP.split(name) if " " not in name else [name]
+    return " ".join([first, *(part[0].lower() + part[1:] for part in rest)])
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 from tablext_es.errors import InputError
 from tablext_es.tables import limits
 from tablext_es.tables.dates import YEAR
-from tablext_es.tables.profile import ValueType, majority_type, spread, value_type
+from tablext_es.tables.profile import UNSTATED, Notation, ValueType, majority_type, spread, value_type
 from tablext_es.tables.table import Table, Workbook
 from tablext_es.tables.text import clean, fold
 from tablext_es.tables.units import header_measure
@@ -34,6 +34,7 @@ class Grid:
     date: str = ""
     key: int | None = None
     workbook: Workbook | None = None
+    notation: Notation = UNSTATED
 
 
 def _filled(row: Row) -> int:
@@ -233,6 +234,7 @@ def find_table(table_id: str, grid: Grid, header: bool | None = None) -> Table:
         stated_key=grid.key,
         left_out=start + len(rows) - end,
         workbook=grid.workbook,
+        notation=grid.notation,
     )
 
 

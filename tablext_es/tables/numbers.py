@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,13 +28,21 @@ _WITH_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _SURE_COMMA = re.compile(r"\D*(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3}){2,}|[\d. ]+[. ]\d{3},\d+|0,\d+)(?![\d.,])")
 _SURE_POINT = re.compile(r"\D*(?:\d+\.(?:\d{1,2}|\d{4,})|\d{1,3}(?:,\d{3}){2,}|[\d, ]+[, ]\d{3}\.\d+|0\.\d+)(?![\d.,])")
+_ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d00")
 _COMPASS = re.compile(r"° ?([nsew])|([nsew])°")
 _LONGEST_NUMBER = 15  # digits that a float holds exactly; longer ones are identifiers
 
 
-def uses_decimal_comma(values: Iterable[str]) -> bool | None:
+def uses_decimal_comma(values: Collection[str]) -> bool | None:
     """Whether these numbers write 1.234,5. None where no value settles it."""
     votes = sum(bool(_SURE_COMMA.match(v)) - bool(_SURE_POINT.match(v)) for v in values if "," in v or "." in v)
+    # Beside a plain 350, the zeros of 12.000 are no decimals.
+    if (
+        not votes
+        and any(map(_ROUND_THOUSANDS.fullmatch, values))
+        and any(v.isdigit() and len(v) in (2, 3) for v in values)
+    ):
+        return True
     return votes > 0 if votes else None
 
 

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _SAMPLE_SIZE = 24
 _HAS_DIGIT = re.compile(r"\d")
+_POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_A_NAME = re.compile(r"https?:|www\.|\S+@\S+\.")
 _NAMING_HEADERS = frozenset({"name", "title", "label"})
@@ -27,6 +28,15 @@ class ColumnProfile(NamedTuple):
     type: ValueType
     decimal_comma: bool | None = None
     day_first: bool | None = None
+
+
+class Notation(NamedTuple):
+    decimal_comma: bool | None = None
+    day_first: bool | None = None
+
+
+UNSTATED = Notation()
+NOTATIONS = {"eu": Notation(True, True), "uk": Notation(False, True), "us": Notation(False, False)}
 
 
 def spread(items: Sequence[T], count: int) -> Sequence[T]:
@@ -68,12 +78,34 @@ def profile_column(header: str, cells: Sequence[str]) -> ColumnProfile:
     return ColumnProfile(kind, decimal_comma=uses_decimal_comma(values))
 
 
-def profile_columns(headers: Sequence[str], columns: Sequence[Sequence[str]]) -> list[ColumnProfile]:
-    """A column such as 1.234 / 5.678 takes its decimal mark from the table's other columns."""
+def _settled(shown: set[bool | None], stated: bool | None) -> bool | None:
+    return next(iter(shown - {None})) if len(shown - {None}) == 1 else stated
+
+
+def profile_columns(
+    headers: Sequence[str], columns: Sequence[Sequence[str]], notation: Notation
+) -> list[ColumnProfile]:
+    """A column such as 1.234 / 5.678 takes its notation from the table's other columns, else from its file."""
     profiles = list(map(profile_column, headers, columns))
-    if {p.decimal_comma for p in profiles} - {None} == {True}:
-        return [p._replace(decimal_comma=True) if p.type == "number" else p for p in profiles]
+    decimal_comma = _settled({profile.decimal_comma for profile in profiles}, notation.decimal_comma)
+    day_first = _settled({profile.day_first for profile in profiles}, notation.day_first)
+    for column, profile in enumerate(profiles):
+        if profile == ("number", None, None):
+            profiles[column] = ColumnProfile("number", decimal_comma=decimal_comma)
+        elif profile == ("date", None, None):
+            profiles[column] = ColumnProfile("date", day_first=day_first)
     return profiles
+
+
+def ambiguity(cells: Sequence[str], profile: ColumnProfile) -> str | None:
+    if profile.type == "text" or profile[1:] != (None, None):
+        return None
+    for cell in spread(cells, 8):
+        if profile.type == "number" and _POINT_OR_THOUSANDS.fullmatch(cell):
+            return f"the point in {cell} was read as a decimal point"
+        if profile.type == "date" and parse_date(cell, True) != parse_date(cell, False):
+            return f"day and month in {cell} could be either way round, so only the year is used"
+    return None
 
 
 def _name_likeness(value: str) -> float:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from tablext_es.errors import InputError
+from tablext_es.errors import InputError, check_choice
 from tablext_es.tables import limits, sources
 from tablext_es.tables.formats.decoding import decode
 from tablext_es.tables.formats.delimited import read_delimited
 from tablext_es.tables.formats.json_tables import read_json
 from tablext_es.tables.layout import Grid, find_table
+from tablext_es.tables.profile import NOTATIONS
 from tablext_es.tables.sources import Blob, Member
 from tablext_es.tables.table import Table
 
@@ -35,8 +36,10 @@ class ReadOptions:
     sheet: str | None = None
     separator: str | None = None
     encoding: str | None = None
+    notation: str | None = None
 
     def __post_init__(self) -> None:
+        check_choice("notation", self.notation or "eu", list(NOTATIONS))
         if self.separator in ("tab", "\\t"):
             object.__setattr__(self, "separator", "\t")
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
@@ -82,7 +85,12 @@ def parse_blob(blob: Blob, options: ReadOptions) -> list[Table]:
             longest = max(max(map(len, record), default=0) for record in grid.records)
             limits.check("characters in a cell", longest, limits.CELL_CHARACTERS)
         table_id = blob.id + PART_MARK + grid.part if grid.part else blob.id
-        tables.append(find_table(table_id, replace(grid, date=grid.date or blob.date), options.header))
+        notation = NOTATIONS[options.notation] if options.notation else grid.notation
+        if blob.suffix in (*_WORKBOOKS, ".parquet"):  # typed numbers come with a point
+            notation = notation._replace(decimal_comma=False)
+        tables.append(
+            find_table(table_id, replace(grid, date=grid.date or blob.date, notation=notation), options.header)
+        )
     # A cover sheet with a line or two of text is no table beside a sheet that holds one.
     return [table for table in tables if len(table.rows) > 2 * (len(table.headers) == 1)] or tables
 

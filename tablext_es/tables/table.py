@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from tablext_es.errors import InputError
-from tablext_es.tables.profile import ColumnProfile, detect_key, profile_columns
-from tablext_es.tables.text import digest, fold
+from tablext_es.tables.headers import is_attribute_name
+from tablext_es.tables.profile import UNSTATED, ColumnProfile, Notation, ambiguity, detect_key, profile_columns
+from tablext_es.tables.text import digest, fold, name_key
 
 ColumnRef = str | int
 
@@ -34,6 +35,8 @@ class Table:
     title: str = ""
     date: str = ""
     stated_key: int | None = None
+    stated_profiles: list[ColumnProfile] | None = None
+    notation: Notation = UNSTATED  # for the columns whose own values do not show it
     left_out: int = 0  # lines of titles and notes around the table
     notes: Sequence[str] = ()  # what the user should know about how it was read
     workbook: Workbook | None = None
@@ -45,7 +48,16 @@ class Table:
 
     @cached_property
     def profiles(self) -> list[ColumnProfile]:
-        return profile_columns(self.headers, self.columns)
+        return self.stated_profiles or profile_columns(self.headers, self.columns, self.notation)
+
+    @property
+    def ambiguities(self) -> list[str]:
+        found = (ambiguity(cells, profile) for cells, profile in zip(self.columns, self.profiles, strict=True))
+        return [
+            f"In {self.column_name(column)!r}, {what}. --notation settles it."
+            for column, what in enumerate(found)
+            if what
+        ]
 
     @cached_property
     def key(self) -> int | None:
@@ -63,6 +75,14 @@ class Table:
         """A column's cells, with a blank for each row of sums: another table's "Total" is not the same thing."""
         names = ["" if fold(cell) in _PART_SUMS else cell for cell in self.columns[column]]
         return [*names[:-1], ""] if len(names) > 2 and fold(names[-1]) in _CLOSING_SUMS else names
+
+    def header_as_name(self, column: int) -> str:
+        """The header's name key, where nothing in the table shows that it is not its first name."""
+        is_unproven = all(profile.type == "text" for profile in self.profiles) and self.frame is None
+        return name_key(self.headers[column]) if is_unproven and not is_attribute_name(self.headers[column]) else ""
+
+    def header_hint(self, column: int) -> str:
+        return f"{self.headers[column]!r} was taken for the header. If it is the first name, add --no-header."
 
     def require_rows(self) -> None:
         if not self.rows:

@@ -17,7 +17,7 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．％－", "0123456789.%-")
 _LEFTOVER_MARKUP = re.compile(r"</?(?:a|b|br|em|i|span|strong|sup|u)\b[^<>]*>|\x1b\[[\d;]*m")
 _QUALIFIER = re.compile(r"(?<=\S)\s*[(\[]([^()\[\]]*)[)\]]|(?<=[^\W\d]{3})[¹²³⁴⁵⁶⁷⁸⁹⁰]+$")
-_LOOSE_SYMBOL = re.compile(r"(?<![a-z+])[+#]|[+#](?=\w)")
+_LOOSE_SYMBOL = re.compile(r"(?<![a-z\d+])\+|(?<![a-z])#|[+#](?=\w)")
 _INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
 # "NA" is Namibia's code, and "Nan" and "Null" are names, so case matters here.
 _MISSING = frozenset({"NULL", "null", "NaN", "n/a", "N/A", "#N/A", "n.a.", "-", "--", "---", "–", "—", "?", "*", "..."})
@@ -117,7 +117,7 @@ def sort_words(folded: str) -> str:
     if " " not in folded:
         return folded
     words = [_ABBREVIATIONS.get(w, w) for w in _INITIALS.sub("", folded).split() if w not in _JOINING_WORDS]
-    if sum(word.isdigit() for word in words) > 1:  # 12-34 and 34-12 are different codes
+    if sum(word.isdigit() for word in words) > 1 or "to" in words:  # 12-34 is not 34-12, nor "A to B" "B to A"
         return " ".join(words)
     return " ".join(sorted(words)) or folded
 
@@ -129,6 +129,8 @@ def name_key(cell: str) -> str:
     if not values:
         return ""
     name = split_qualifier(values[0])[0]
+    if "@" in name and " " not in name:  # every character of an address counts
+        return name.casefold()[:_LONGEST_TERM]
     return sort_words(fold(cell) if name == cell else fold_clean(name))
 
 

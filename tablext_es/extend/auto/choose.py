@@ -1,6 +1,7 @@
 """Finding the attribute that was asked for: by its name, and by the cells that the user already has."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -45,6 +46,12 @@ def _header_likeness(job: Job, member: Candidate) -> float:
     return 0.9 * likeness if stated.years and not wanted.years else likeness
 
 
+def _are_opposed(first: str, second: str) -> bool:
+    """'Billing city' is not 'Shipping city', however often the two agree."""
+    one, other = read_header(first).words, read_header(second).words
+    return len(one) == len(other) == 2 and one[1] == other[1] and not header_similarity(first, second)
+
+
 def _likeness(job: Job, name: str, group: Group, examples: Candidate | None) -> float:
     """How surely a group is the attribute. The user's own cells count for more than any header."""
     leader, unit = group.members[0], header_measure(name).unit
@@ -55,8 +62,11 @@ def _likeness(job: Job, name: str, group: Group, examples: Candidate | None) -> 
     if by_header < 0.7:  # one loose header among many does not rename a group
         by_header *= math.sqrt(sum(map(bool, by_headers)) / len(by_headers))
     if examples is None:
-        return by_header
-    if not are_comparable(examples, leader):
+        is_added = job.wanted and job.wanted.position is None
+        if is_added and unit and not leader.unit:
+            return min(by_header, 0.6)  # it may be in any unit
+        return 0.0 if is_added and by_header <= _LEAST_LIKENESS else by_header
+    if not are_comparable(examples, leader) or all(_are_opposed(name, member.header) for member in group.members):
         return 0.0
     shared, alike, same, variety, _ = compare(examples, merged_claims(group.members), leader.unit)
     if not shared:
@@ -99,13 +109,16 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
 
     if not rated:
         return None
+    # Between equals, the latest year comes first.
+    rated.sort(key=lambda pair: max(read_header(pair[1].members[0].header).years, default=""), reverse=True)
     (best_likeness, best), *others = sorted(rated, key=lambda pair: -strength(*pair))
     leader, claims = best.members[0], merged_claims(best.members)
     members = _weighted(job, best, best_likeness)
     if best_likeness < 0.7:
         header = clean(max(best.members, key=lambda member: _header_likeness(job, member)).header)
-        job.notes.append(f"No source has {name!r}; {header!r} came closest, and its cells are marked doubtful.")
+        job.notes.append(f"No source has {name!r}; {header!r} came closest. Check that it is what you mean.")
     years = {read_header(member.header).years for member in best.members}
+    rivals: list[Candidate] = []
     for likeness, group in others:
         first = group.members[0]
         if likeness < 0.7 * min(1.0, best_likeness) or not are_comparable(first, leader):
@@ -113,7 +126,10 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         agreement = compare(replace(first, claims=merged_claims(group.members)), claims, leader.unit)
         is_other_unit = first.type == "number" and bool(first.unit) != bool(leader.unit) and not agreement.alike
         is_other_year = bool(read_header(first.header).years) and read_header(first.header).years not in years
-        if (agreement.shared > 2 and agreement.alike < 0.25) or is_other_unit or is_other_year:
+        is_contradicted = agreement.shared > 2 - (first.type == "number") and agreement.alike < 0.25
+        if is_contradicted and not is_other_year and strength(likeness, group) > 0.7 * strength(best_likeness, best):
+            rivals.append(first)
+        if is_contradicted or is_other_unit or is_other_year:
             job.rejected.append(
                 Rejection(first.header, first.match.table.id, "it does not agree with the best sources")
             )
@@ -122,4 +138,9 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         members += [
             converted(m, ratio, leader.unit) for m in _weighted(job, group, 0.8 * likeness / max(1, best_likeness))
         ]
-    return Group(members, "single" if position is not None else best.kind, best.disputed)
+    if rivals and best_likeness <= 1:  # else the user's cells have settled it
+        places = (f"{m.header!r} in {os.path.basename(m.match.table.id)}" for m in (leader, rivals[0]))
+        job.notes.append(f"{' and '.join(places)} disagree. The first was taken, as doubtful; --prefer chooses.")
+        members = [replace(member, likeness=min(member.likeness, 0.6)) for member in members]
+    keeps_name = best_likeness < 0.7 or (all(years) and not read_header(name).years)
+    return Group(members, "single" if position is not None else best.kind, best.disputed, keeps_name=keeps_name)

@@ -1,12 +1,11 @@
 """From a group to a column: one name, one unit, and for each cell a value with its evidence."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 from tablext_es.extend.auto.presenting import style_for
 from tablext_es.extend.auto.voting import Ballot, Option
-from tablext_es.extend.columns import build_column
+from tablext_es.extend.columns import build_column, source_name
 from tablext_es.extend.model import Basis, Found, Group, Job
 from tablext_es.extend.result import Cell, Column, Evidence, Value
 from tablext_es.tables.headers import is_telling, spaced
@@ -15,13 +14,6 @@ from tablext_es.tables.units import header_measure
 
 WRITTEN_FROM = 0.45  # two sources that contradict each other give less, so the cell stays empty
 _MOST_ALTERNATIVES = 8
-
-
-def _source_name(group: Group) -> str:
-    """Its title or file name, if that says anything."""
-    table = group.members[0].match.table
-    name = clean(table.title)[:40] or re.split("[/!]", table.id)[-1].partition(".")[0]
-    return name if 2 * sum(map(str.isalpha, name)) > len(name) else ""
 
 
 def _name(group: Group, unit: str) -> str:
@@ -37,8 +29,14 @@ def _name(group: Group, unit: str) -> str:
                 100 if is_telling(member.header) else 1
             )
     name = votes.most_common(1)[0][0] if votes else f"column {group.members[0].column + 1}" + f" ({unit})" * bool(unit)
-    is_vague = not any(is_telling(member.header) for member in group.members)
-    return f"{name} in {source}" if is_vague and (source := _source_name(group)) else name
+    leader = group.members[0]
+    is_own_name = leader.kind == "single" and name.casefold() in ("name", "title")
+    is_vague = not is_own_name and not any(is_telling(member.header) for member in group.members)
+    return (
+        f"{name} in {source}"
+        if is_vague and (source := source_name(leader.match.table.id, leader.match.table.title))
+        else name
+    )
 
 
 def consolidate(job: Job, found: Found, group: Group) -> Column:

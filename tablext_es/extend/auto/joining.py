@@ -13,9 +13,11 @@ from tablext_es.extend.model import Found, Job, JoinedRow, Match
 from tablext_es.tables.dates import YEAR
 from tablext_es.tables.headers import header_similarity
 from tablext_es.tables.profile import spread
-from tablext_es.tables.text import name_key
+from tablext_es.tables.spelling import is_turned_round, may_abbreviate
+from tablext_es.tables.text import fold, name_key
 
 UNCLEAR = 0.4  # a row that may be about a namesake yields alternatives, not values
+_PLAUSIBLE = 0.75  # yields values that are marked doubtful
 _SAMPLE_SIZE = 40
 
 Claimed = dict[int, list[tuple[CorpusRow, Sense]]]  # for each name
@@ -27,14 +29,17 @@ class Subject(NamedTuple):
     row: int
 
 
+def _states(cell: str, qualifier: frozenset[str]) -> bool:
+    return name_key(cell) in (" ".join(sorted(qualifier)), *qualifier)
+
+
 def _by_qualifier(name: Name, listing: Listing, cells: list[str]) -> float:
     theirs = qualifier_words(cells[listing.hit.column])
     if theirs == name.qualifier:
         return 1.0
     if theirs and name.qualifier:
         return 0.9 if theirs <= name.qualifier or name.qualifier <= theirs else 0.2
-    qualifier = theirs or name.qualifier
-    if name.qualifier and any(name_key(cell) in (" ".join(sorted(qualifier)), *qualifier) for cell in cells):
+    if name.qualifier and any(_states(cell, name.qualifier) for cell in cells):
         return 0.95  # "Ivy (1947 film)" beside 1947
     dated = [cell for cell, profile in zip(cells, listing.table.profiles, strict=True) if profile.type == "date"]
     years = {int(year) for cell in dated for year in YEAR.findall(cell)}
@@ -59,6 +64,8 @@ def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
                     rivals = [lexicon.names[s.name].qualifier for s in senses]
                     certainty = min(certainty, UNCLEAR) if len(set(filter(None, rivals))) > 1 else certainty
                 sense = sense._replace(certainty=certainty)
+            elif term == name.key and " " in term and fold(cell) != name.folded and is_turned_round(cell, name.folded):
+                sense = sense._replace(certainty=sense.certainty if name.has_comma else _PLAUSIBLE)
             if sense.certainty >= UNCLEAR:
                 claimed[sense.name].append((row, sense))
     for number, rows in claimed.items():
@@ -69,7 +76,7 @@ def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
 
 
 def _agree(own: str, theirs: str) -> bool:
-    return own == theirs or are_alike_words(own, theirs)
+    return own == theirs or are_alike_words(own, theirs) or may_abbreviate(own, theirs)
 
 
 def _context_pairs(job: Job, lexicon: Lexicon, listing: Listing, claimed: Claimed) -> dict[int, int]:
@@ -90,9 +97,14 @@ def _context_pairs(job: Job, lexicon: Lexicon, listing: Listing, claimed: Claime
         for column, theirs in enumerate(listing.table.profiles if known else ()):
             if column == listing.hit.column or (theirs.type != profile.type and not is_key):
                 continue
-            agreeing = sum(any(context_token(row.cells[column]) in tokens for row, _ in rows) for tokens, rows in known)
+            stated = [(tokens, {context_token(row.cells[column]) for row, _ in rows}) for tokens, rows in known]
+            agreeing = sum(not tokens.isdisjoint(others) for tokens, others in stated)
             is_named = header_similarity(table.headers[own], listing.table.headers[column]) >= 0.75
             if is_named:
+                agreeing = max(
+                    agreeing,
+                    sum(any(may_abbreviate(a, b) for a in tokens for b in others) for tokens, others in stated),
+                )
                 is_context = agreeing >= 0.5 * len(known) or (is_key and agreeing > 0) or len(known) < 3
             else:
                 is_context = agreeing >= max(2, (0.5 if is_key else 0.7) * len(known))

@@ -16,16 +16,15 @@ from tablext_es.tables.text import name_key
 
 _MOST_NAMES = 40
 _MOST_PROPERTIES = 100
-_LIKELY_FROM = 0.6  # less likely links are not used at all
 
 
 def link_rows(job: Job, entities: Entities) -> dict[int, Scored]:
-    """The entity of each row that has a likely one."""
+    """The entity of each row that has a sure one."""
     column, by_row = mention_column(job.table, job.key_columns[0])
     found: dict[Mention | None, Scored] = {}
     for block in blocks(column):
         for mention, verdict in zip(block.mentions, link_auto(entities, block), strict=True):
-            if verdict.entity and verdict.candidates[0].confidence >= _LIKELY_FROM:
+            if verdict.status == "linked":
                 found[mention] = verdict.candidates[0]
     return {row: found[mention] for row, mention in enumerate(by_row) if mention in found}
 
@@ -55,21 +54,25 @@ def _cell(entity: Entity, property_name: str) -> str:
     return f"{{{'|'.join(values)}}}" if len(values) > 1 else "".join(values)
 
 
-def fact_matches(links: dict[int, Scored], subject_of_row: list[int | None]) -> list[Match]:
+def fact_matches(job: Job, subject_of_row: list[int | None]) -> list[Match]:
     """Each knowledge base as a table of the linked entities."""
     by_kb: dict[str, dict[int, Scored]] = defaultdict(dict)
-    for row, link in links.items():
+    keys: dict[int, str] = {}
+    for row, link in job.links.items():
         if (subject := subject_of_row[row]) is not None:
+            keys[subject] = job.key_cells[row]
             by_kb[link.entity.kb].setdefault(subject, link)
     matches = []
     for kb, linked in sorted(by_kb.items()):
         counts = Counter(name for entity, _ in linked.values() for name in entity.facts)
         properties = sorted(counts, key=lambda name: (-counts[name], name))[:_MOST_PROPERTIES]
         rows = [
-            JoinedRow(subject, 0, [entity.label, *(_cell(entity, name) for name in properties)], confidence)
+            JoinedRow(
+                subject, 0, [keys[subject], entity.label, *(_cell(entity, name) for name in properties)], confidence
+            )
             for subject, (entity, confidence) in linked.items()
         ]
-        headers = ["", *properties]
+        headers = ["", "name", *properties]
         profiles = [
             profile_column(header, [row.cells[i].strip("{").partition("|")[0] for row in rows])
             for i, header in enumerate(headers)

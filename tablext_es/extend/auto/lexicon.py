@@ -33,6 +33,7 @@ class Name(NamedTuple):
     key: str
     qualifier: frozenset[str]
     rows: list[int]
+    has_comma: bool
 
 
 class Sense(NamedTuple):
@@ -50,7 +51,7 @@ class Lexicon:
         for row, cell in enumerate(job.key_cells):
             if folded := fold(cell):
                 if folded not in by_folded:
-                    by_folded[folded] = Name(folded, name_key(cell) or folded, qualifier_words(cell), [])
+                    by_folded[folded] = Name(folded, name_key(cell) or folded, qualifier_words(cell), [], "," in cell)
                 by_folded[folded].rows.append(row)
         self.names = list(by_folded.values())
         self.keys = {name.key for name in self.names}

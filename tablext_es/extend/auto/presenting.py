@@ -1,6 +1,7 @@
 """Writing a column's values in one unit and one form: the sources' own, or that of the user's cells."""
 
 import datetime
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -33,6 +34,7 @@ class Style(NamedTuple):
     suffix: str = ""
     grouping: str = ""
     decimal_mark: str = "."
+    least_decimals: int = 0
     date_form: str = ""
     letter_case: str = ""
 
@@ -44,6 +46,7 @@ class Style(NamedTuple):
 
     def _number(self, plain: str) -> str:
         whole, _, decimals = plain.lstrip("-").partition(".")
+        decimals = decimals.ljust(self.least_decimals, "0")
         digits = f"{int(whole):,}".replace(",", self.grouping) + (self.decimal_mark + decimals) * bool(decimals)
         return f"{'-' * plain.startswith('-')}{self.prefix}{digits}{self.suffix}"
 
@@ -127,7 +130,8 @@ def _learn_number_style(examples: Candidate, group: Group, fallback: Style) -> S
     decimal_mark = "," if examples.match.table.profiles[examples.column].decimal_comma else "."
     marks = [found[1] for r in readings if (found := _GROUPED.search(r.text)) and found[1] != decimal_mark]
     prefix, suffix = (around[1], around[2]) if around and is_known else ("", "")
-    return Style("", factor, False, True, prefix, suffix, marks[0] if marks else "", decimal_mark)
+    decimals = min(max(0, round(-math.log10(r.step / r.factor))) for r in readings) if len(readings) > 1 else 0
+    return Style("", factor, False, True, prefix, suffix, marks[0] if marks else "", decimal_mark, decimals)
 
 
 def _learn_date_form(readings: Sequence[Reading]) -> str:

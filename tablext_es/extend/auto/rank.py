@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from tablext_es.extend.auto import group as grouping
 from tablext_es.extend.auto.agreement import are_comparable, compare, own_column
 from tablext_es.extend.auto.choose import merged_claims
+from tablext_es.extend.columns import name_with_source
 from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejection
 from tablext_es.extend.result import Column
 from tablext_es.tables.headers import header_similarity, is_telling, read_header
@@ -14,6 +16,7 @@ from tablext_es.tables.headers import header_similarity, is_telling, read_header
 _LEAST_COVERAGE = 0.12  # of the subjects that the best source covers
 _LEAST_LISTING_COVERAGE = 0.04  # few countries have a laureate, and the column is still complete
 _PLENTY = 10
+_ROWS_COMPARED = 300
 
 
 def _reject(job: Job, group: Group, reason: str) -> None:
@@ -96,33 +99,45 @@ def _score(group: Group, column: Column) -> float:
     )
 
 
-def _repeats(column: Column, earlier: Column) -> str | None:
-    if column.name.casefold() == earlier.name.casefold() and is_telling(column.sources[0].header):
+class _Compared(NamedTuple):
+    column: Column
+    texts: dict[int, frozenset[str]]  # of the first rows that have any
+
+    @classmethod
+    def of(cls, column: Column) -> "_Compared":
+        rows = enumerate(column.cells[:_ROWS_COMPARED])
+        return cls(
+            column, {row: frozenset(v.text.casefold() for v in cell.values) for row, cell in rows if cell.values}
+        )
+
+
+def _repeats(own: _Compared, other: _Compared) -> str | None:
+    column, earlier = own.column, other.column
+    is_namesake = column.name.casefold() == earlier.name.casefold() and is_telling(column.sources[0].header)
+    # The user's own north.csv and south.csv can be told apart by name; tables from the web cannot.
+    if is_namesake and (name_with_source(column) in (column.name, name_with_source(earlier)) or earlier.sources[1:]):
         return f"{earlier.name!r} is better supported, and has the same header with other values"
-    if column.type != earlier.type:
+    if column.type != earlier.type or len(shared := own.texts.keys() & other.texts.keys()) < 3:
         return None
-    pairs = [
-        (a.values, b.values) for a, b in zip(column.cells[:300], earlier.cells, strict=False) if a.values and b.values
-    ]
-    same = sum(not {v.text.casefold() for v in a}.isdisjoint(v.text.casefold() for v in b) for a, b in pairs)
-    is_dated = read_header(column.name).years != read_header(earlier.name).years
+    same = len(shared) - sum(own.texts[row].isdisjoint(other.texts[row]) for row in shared)
+    if same <= 0.8 * len(shared) or read_header(column.name).years != read_header(earlier.name).years:
+        return None
     shares_source = not {s.table for s in column.sources}.isdisjoint(s.table for s in earlier.sources)
-    is_varied = len({a[0].text for a, _ in pairs}) > 5
-    if len(pairs) > 2 and not is_dated and same > (0.8 if not shares_source else 0.9 if is_varied else 1) * len(pairs):
-        return f"it repeats {earlier.name!r}"
-    return None
+    is_varied = len({own.texts[row] for row in shared}) > 5
+    return f"it repeats {earlier.name!r}" if not shares_source or (is_varied and same > 0.9 * len(shared)) else None
 
 
 def rank(job: Job, found: Found, groups: list[Group], columns: list[Column]) -> list[float]:
     scores = list(map(_score, groups, columns))
-    kept: list[Column] = []
+    kept: list[_Compared] = []
     for position in sorted(range(len(columns)), key=lambda i: -scores[i]):
-        reason = next(filter(None, (_repeats(columns[position], earlier) for earlier in kept)), None)
-        if len(kept) >= _PLENTY and not _is_named(groups[position]) and columns[position].kind != "set":
+        own = _Compared.of(columns[position])
+        reason = next(filter(None, (_repeats(own, earlier) for earlier in kept)), None)
+        if len(kept) >= _PLENTY and not _is_named(groups[position]) and own.column.kind != "set":
             reason = "its header does not say what it is"
         if reason or not scores[position]:
             _reject(job, groups[position], reason or "its sources contradict each other, or may be about namesakes")
             scores[position] = -1.0
         else:
-            kept.append(columns[position])
+            kept.append(own)
     return scores

@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 
 from tablext_es.corpus.reader import ColumnHit
 from tablext_es.extend.auto.aliases import code_systems, find_aliases
+from tablext_es.extend.auto.editions import name_editions
 from tablext_es.extend.auto.joining import join
 from tablext_es.extend.auto.lexicon import Lexicon
 from tablext_es.extend.auto.sources import LEAST_FIT, Kinship, Listing, best_hits, merge_copies, read_listings
-from tablext_es.extend.auto.typos import find_typos, find_variants
+from tablext_es.extend.auto.typos import find_typos, find_variants, with_legal_forms
 from tablext_es.extend.model import Found, Job, Rejection
 from tablext_es.tables.headers import words_to_find
 from tablext_es.tables.text import name_key
@@ -82,6 +83,7 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
         known = sum(map(len, lexicon.senses.values()))
         lexicon.add(find_aliases(lexicon, listings))
         lexicon.add(find_variants(lexicon, kinship.anchors))
+        lexicon.add(() if kinship.anchors else with_legal_forms(job.corpus, lexicon))
         lexicon.add(find_typos(job.corpus, lexicon, kinship.anchors))
         if sum(map(len, lexicon.senses.values())) > known:
             finder.run()
@@ -102,7 +104,12 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
         for pattern in job.options.prefer
         if pattern not in used and not pattern.startswith("kb:")
     )
+    first = job.table.header_as_name(job.key_columns[0])
+    listed = [first in listing.table.key_names and name_key(listing.hit.header) != first for listing in listings]
+    if first and 3 * sum(listed) > len(listed):
+        job.notes.append(job.table.header_hint(job.key_columns[0]))
     merge_copies(listings)
+    name_editions(job, listings)
     return listings
 
 
@@ -116,6 +123,6 @@ def search(job: Job) -> Found:
         job.links.update(knowledge.link_rows(job, job.entities))
     lexicon.add(knowledge.entity_names(job.entities, lexicon, job.links))
     found = join(job, lexicon, _search_corpus(job, lexicon), {row: link.entity.id for row, link in job.links.items()})
-    facts = knowledge.fact_matches(job.links, found.subject_of_row)
+    facts = knowledge.fact_matches(job, found.subject_of_row)
     found.matches.extend(match for match in facts if job.may_use(match.table.id, match.table.content))
     return found

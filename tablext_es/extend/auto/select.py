@@ -62,7 +62,7 @@ def _is_list_position(match: Match, column: int) -> bool:
         or (words and not _POSITION_WORDS.isdisjoint(words) and words[1:2] != ("of",))
     ):
         return not clean(header).lower().startswith(("no. of", "no of", "# of", "number of"))
-    if len("".join(words)) > 2 and not read_header(header).is_generic:
+    if words == ("id",) or (len("".join(words)) > 2 and not read_header(header).is_generic):
         return False
     rows = sorted({(row.number, row.cells[column].rstrip(". ")) for row in match.rows})
     steps = [

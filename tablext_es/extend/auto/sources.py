@@ -9,7 +9,8 @@ from tablext_es.corpus.search import best_of_each_table
 from tablext_es.extend.auto.lexicon import Lexicon
 from tablext_es.extend.model import Job
 from tablext_es.tables.headers import header_similarity, is_attribute_name, read_header
-from tablext_es.tables.text import name_key
+from tablext_es.tables.profile import spread
+from tablext_es.tables.text import fold, name_key
 
 LEAST_FIT = 0.5
 _MOST_ANCHORS = 8
@@ -45,12 +46,27 @@ def best_hits(
     return hits[:limit], len(hits) > limit or (len(columns) == asked and columns[-1].shared > 1)
 
 
+def _by_own_names(lexicon: Lexicon, listing: Listing) -> Listing:
+    """A table found by the names behind the query's codes is joined on the codes, so that its names are offered."""
+    if len(lexicon.senses) == len(lexicon.keys):
+        return listing
+    sample, hit = spread(listing.rows, 20), listing.hit
+    own = [
+        sum(name_key(cell) in lexicon.keys for cell in cells)
+        for cells in zip(*(row.cells for row in sample), strict=True)
+    ]
+    if not own or 2 * own[hit.column] >= max(own) or max(own) < len(sample):
+        return listing
+    column = own.index(max(own))
+    return replace(listing, hit=hit._replace(column=column, header=listing.table.headers[column]))
+
+
 def read_listings(job: Job, lexicon: Lexicon, hits: Sequence[ColumnHit]) -> list[Listing]:
     tables = job.corpus.tables([hit.version for hit in hits])
     rows = job.corpus.rows(tables.keys(), lexicon.senses.keys())
     folded = {name.folded for name in lexicon.names}
     return [
-        Listing(hit, *tables[hit.version].read_for(hit.column, folded, rows[hit.version]))
+        _by_own_names(lexicon, Listing(hit, *tables[hit.version].read_for(hit.column, folded, rows[hit.version])))
         for hit in hits
         if hit.version in tables  # else a writer has just removed it, and the query will be run again
     ]
@@ -96,7 +112,12 @@ class Kinship:
         overlap, same_header = _overlap_evidence(hit, self._size), header_similarity(self._header, hit.header)
         if self._lexicon.is_numeric:  # small numbers and years match anything
             is_long = all(len(key) > 4 for key in self._lexicon.keys)
-            return max(overlap, 0.6) if same_header >= 0.5 and self._header else overlap * is_long
+            # An "ID" is an "Employee ID" only in a table that speaks of employees.
+            topic = fold(" ".join([listing.table.id.rpartition("/")[2], listing.table.title, *listing.table.headers]))
+            is_same = same_header >= 0.75 or (
+                same_header >= 0.5 and all(w in topic for w in read_header(self._header).core)
+            )
+            return max(overlap, 0.6) if is_same and self._header else overlap * is_long
         if overlap == 1:
             return 1.0
         terms = {term for row in listing.rows if (term := name_key(row.cells[hit.column])) in self._lexicon.senses}

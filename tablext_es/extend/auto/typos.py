@@ -1,4 +1,4 @@
-"""Plain typos, told apart from different names that happen to be close."""
+"""Other spellings of the query's names that the corpus uses: typos, spaces, and companies' legal forms."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,27 +8,13 @@ from rapidfuzz.distance import OSA
 
 from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
-from tablext_es.kb.names import without_legal_form
+from tablext_es.kb.names import USUAL_LEGAL_FORMS, legal_forms, without_legal_form
+from tablext_es.tables.spelling import is_typo
+from tablext_es.tables.text import sort_words
 
 _CERTAINTY = 0.75
 _VARIANT_CERTAINTY = 0.85
-_SHORTEST_WORD = 6
-_SOUND_ALIKE = ("aeiouy", "ck", "cs", "sz", "mn", "vw")
-
-
-def is_typo(first: str, second: str) -> bool:
-    """One slip inside one long word. Gambia and Zambia, Iceland and Ireland, Austria and Austrian are not."""
-    words, others = first.split(), second.split()
-    differing = [pair for pair in zip(words, others, strict=False) if pair[0] != pair[1]]
-    if len(words) != len(others) or len(differing) != 1:
-        return False
-    short, long = sorted(differing[0], key=len)
-    if len(long) < _SHORTEST_WORD or not (short + long).isalpha() or OSA.distance(short, long) != 1:
-        return False
-    if short[0] != long[0] or short[-1] != long[-1] or set(long) <= set("ivxlcm"):
-        return False
-    swapped = [{a, b} for a, b in zip(short, long, strict=False) if a != b]
-    return len(short) < len(long) or len(swapped) == 2 or any(swapped[0] <= set(alike) for alike in _SOUND_ALIKE)
+_MOST_WITH_FORMS = 1_000
 
 
 def _bare(key: str) -> str:
@@ -40,8 +26,26 @@ def find_variants(lexicon: Lexicon, tables: Sequence[CorpusTable]) -> Iterator[t
     own = {_bare(key): key for key in sorted(lexicon.keys) if not any(map(str.isdigit, key))}
     for table in tables:
         for name in table.key_names:
-            if name not in lexicon.senses and (key := own.get(_bare(name))) and key not in table.key_names:
+            if name in lexicon.senses or not (key := own.get(_bare(name))) or key in table.key_names:
+                continue
+            if legal_forms(name) & legal_forms(key) or not (legal_forms(name) and legal_forms(key)):
                 yield from ((name, sense._replace(certainty=_VARIANT_CERTAINTY)) for sense in lexicon.get(key))
+
+
+def with_legal_forms(corpus: Corpus, lexicon: Lexicon) -> Iterator[tuple[str, Sense]]:
+    """The same where no table is known to be about these names, because all of them are written the other way."""
+    keys = sorted(lexicon.keys)[:_MOST_WITH_FORMS]
+    forms = {
+        key: [without_legal_form(key)]
+        if legal_forms(key)
+        else [sort_words(f"{key} {form}") for form in USUAL_LEGAL_FORMS]
+        for key in keys
+    }
+    used = corpus.names_in_use({name for own in forms.values() for name in own})
+    found = {key: [name for name in own if name in used and name not in lexicon.keys] for key, own in forms.items()}
+    for key, names in found.items() if 3 * sum(map(bool, found.values())) > len(keys) else ():
+        if len(names) == 1:
+            yield from ((names[0], sense._replace(certainty=_VARIANT_CERTAINTY)) for sense in lexicon.get(key))
 
 
 def find_typos(corpus: Corpus, lexicon: Lexicon, tables: Sequence[CorpusTable]) -> Iterator[tuple[str, Sense]]:

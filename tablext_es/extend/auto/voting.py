@@ -9,6 +9,7 @@ from tablext_es.extend.auto.readings import closeness
 from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job, Reading
 
 _MOST_COMPARED = 8
+_DOUBTFUL = 0.65
 _CERTAINTY_POWER = 6  # one row with the very name outvotes several with a variant of it
 _TRUST = {
     Basis.KEY: 0.88,
@@ -75,8 +76,13 @@ class Ballot:
         self._members, self._is_set = group.members, group.kind == "set"
         self._contents = [member.match.table.content for member in group.members]
         self._trusts = [trust(member) for member in group.members]
-        self._ceiling = 0.99 if max(member.likeness for member in group.members) >= 0.7 else 0.65
+        self._ceiling = 0.99 if max(member.likeness for member in group.members) >= 0.7 else _DOUBTFUL
         self._is_preferred = [member.match.table.id in job.options.preferred for member in group.members]
+        dates = sorted({member.match.table.date for member in group.members}, reverse=True)
+        # Between equals, the newer source comes first.
+        self._standing = [
+            (not own, dates.index(m.match.table.date)) for own, m in zip(self._is_preferred, group.members, strict=True)
+        ]
         self._weights = [
             own * m.weight * (_resemblance(m, subject_count) if job.wanted else 1.0)
             for m, own in zip(group.members, self._trusts, strict=True)
@@ -121,7 +127,12 @@ class Ballot:
             return [Option(self._trusts[claims[0][0]] * claims[0][1].certainty, claims)]
         by_token: dict[str, list[tuple[int, Claim]]] = defaultdict(list)
         for pair in sorted(
-            claims, key=lambda pair: (not self._is_preferred[pair[0]], -self._weights[pair[0]] * pair[1].certainty)
+            claims,
+            key=lambda pair: (
+                self._standing[pair[0]][0],
+                -self._weights[pair[0]] * pair[1].certainty,
+                self._standing[pair[0]][1],
+            ),
         ):
             by_token[pair[1].reading.token].append(pair)
         stated = _merge_equal(list(by_token.values()))
@@ -138,14 +149,17 @@ class Ballot:
             for own in stated
         ]
         leading = sorted(range(len(stated)), key=lambda i: -votes[i])[:_MOST_COMPARED]
+        # Among many sources, figures a tenth apart are years apart; between two, they are a contradiction.
+        least_near = 0.5 if len(claims) > 2 else 0.6
         options = []
         for i, own in enumerate(stated):
             support, doubt = votes[i], prod(1 - t for t in trusts[i].values())
             for j in leading if i in leading else ():
                 # Values that one source lists separately are different, however alike.
                 is_apart = j == i or not {p for p, _ in own}.isdisjoint(p for p, _ in stated[j])
-                if not is_apart and (near := closeness(own[0][1].reading, stated[j][0][1].reading)):
+                if not is_apart and (near := closeness(own[0][1].reading, stated[j][0][1].reading)) >= least_near:
                     support += 0.99 * near * votes[j]
                     doubt *= prod(1 - near * t / 2 for t in trusts[j].values())
-            options.append(Option((1 - doubt) * support / sum(votes), own))
+            is_tied = own[0][1].reading.amount is not None and votes[i] <= votes[leading[1]]
+            options.append(Option(min(_DOUBTFUL if is_tied else 1, (1 - doubt) * support / sum(votes)), own))
         return sorted(options, key=lambda option: -round(option.confidence, 9))

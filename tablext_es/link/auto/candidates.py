@@ -11,6 +11,7 @@ from tablext_es.link.auto.names import Name, NameFit, name_fit, read_name
 from tablext_es.link.auto.traits import RowValues, Traits, content_words
 from tablext_es.link.model import Mention, MentionColumn
 from tablext_es.tables.headers import read_header
+from tablext_es.tables.spelling import is_typo
 from tablext_es.tables.thesaurus import related_words
 
 _MOST_NAMESAKES = 20
@@ -35,6 +36,7 @@ class Candidate:
     row: RowFit
     features: tuple[float, ...]
     agreements: list[tuple[int, str]]
+    closeness: float  # 1 for the same name; less for a near one that a slip or the row's cells explain; else 0
     rivalry: tuple[float, ...] = ()
     table_features: tuple[float, ...] = ()
     probability: float = 0.0
@@ -77,7 +79,15 @@ class CandidateMaker:
         popularity, facts = math.log1p(entity.popularity) / 5, math.log1p(len(entity.facts))
         is_one_word = fit.lacks_words and len(traits.label_words) == 1
         standing = (popularity, bool(traits.qualifier), header_fits, facts, is_one_word)
-        return Candidate(traits, fit, row_fit, (*fit, *standing, *row_fit), agreements)
+        closeness = float(fit.similarity == 1 or fit.other_form or (fit.part_of_cell and row_fit.qualifier_agrees))
+        if (
+            not closeness
+            and not fit.other_numbers
+            and fit.similarity > 0.6
+            and (agreements or is_typo(row.name.key, entity.names[0]))
+        ):
+            closeness = (fit.similarity - 0.6) / 0.4
+        return Candidate(traits, fit, row_fit, (*fit, *standing, *row_fit), agreements, closeness)
 
     def add(self, row: Row, entities: Iterable[Entity]) -> None:
         """Of very many namesakes, keeps the first, and those that the row itself points to."""

@@ -20,6 +20,7 @@ class RowFit(NamedTuple):
     qualifier_in_row: float
     qualifier_differs: float
     row_words_found: float
+    qualifier_agrees: float  # with a fact: "Springfield, Illinois" and its state
 
 
 def _are_close(cell: Value, fact: Value) -> bool:
@@ -71,5 +72,6 @@ def compare(row: RowValues, traits: Traits) -> tuple[RowFit, list[tuple[int, str
         is_abbreviated or (len(qualifier & row.words) / len(qualifier) if qualifier else 0.0),
         bool(row.qualifier and traits.qualifier) and not is_abbreviated and row.qualifier.isdisjoint(traits.words),
         math.log2(1 + len(row.words & traits.words)),
+        bool(row.qualifier) and row.qualifier <= traits.fact_words,
     )
     return fit, list(dict.fromkeys(agreements))

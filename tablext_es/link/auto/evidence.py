@@ -1,17 +1,15 @@
 """Why a candidate was chosen, in words that a person can check."""
 
-from tablext_es.kb.entity import value_text
 from tablext_es.link.auto.candidates import Candidate, Row
 from tablext_es.link.auto.coherence import TableFit, TableView
+from tablext_es.link.auto.doubts import LONGEST_QUOTE, describe_difference
 from tablext_es.tables.text import clean
-
-_LONGEST_QUOTE = 60
 
 
 def _about_name(candidate: Candidate) -> str:
     fit = candidate.name
     if fit.same_label or fit.label_variant or fit.short_label:
-        return "the name is its label"
+        return "the name is its label" + ", apart from word order or a qualifier" * (not fit.same_label)
     if fit.alias or fit.other_form:
         return "the name is one of its other names"
     if fit.part_of_cell:
@@ -27,12 +25,10 @@ def explain(row: Row, view: TableView | None) -> list[str]:
     for position, name in candidate.agreements:
         if position not in agreeing or expressed.get(position) == name:
             agreeing[position] = name
-    lines += [f"{name} = {clean(row.mention.context[i])[:_LONGEST_QUOTE]} agrees" for i, name in agreeing.items()]
+    lines += [f"{name} = {clean(row.mention.context[i])[:LONGEST_QUOTE]} agrees" for i, name in agreeing.items()]
     if not agreeing and (shared := (row.values.words | row.values.years) & candidate.traits.words):
         lines.append(f"its label or description has {', '.join(sorted(shared)[:3])}")
-    for position, name in view.contradictions(row, candidate) if view else ():
-        stated = value_text(entity.facts[name][0])[:_LONGEST_QUOTE]
-        lines.append(f"{name} = {stated} differs from {clean(row.mention.context[position])[:_LONGEST_QUOTE]}")
+    lines += [describe_difference(row, *pair) for pair in view.contradictions(row, candidate)] if view else []
     if view and candidate.table_features and entity.types:
         fit = TableFit(*candidate.table_features)
         if fit.type_fits > fit.type_differs:

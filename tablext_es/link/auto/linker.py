@@ -5,6 +5,7 @@ from dataclasses import replace
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.auto.candidates import CandidateMaker, Row
 from tablext_es.link.auto.coherence import TableView
+from tablext_es.link.auto.doubts import doubts
 from tablext_es.link.auto.evidence import explain
 from tablext_es.link.auto.renamed import add_renamed
 from tablext_es.link.auto.retrieval import add_named, add_patterned, add_similar
@@ -12,8 +13,9 @@ from tablext_es.link.auto.scoring import Weights, fitted_weights, score, smallne
 from tablext_es.link.identifiers import match_ids
 from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
 
-LINKED_FROM = 0.85
+LINKED_FROM = 0.83
 REVIEW_FROM = 0.4
+_MOST_IN_DOUBT = 0.7
 _LOOK_FURTHER_BELOW = 0.5
 _SHOWN_FROM = _HOPELESS_BELOW = 0.002
 
@@ -51,14 +53,16 @@ def weigh_alone(entities: Entities, column: MentionColumn, weights: Weights) -> 
     return maker
 
 
-def decide(row: Row, view: TableView | None) -> Verdict:
+def decide(row: Row, column: MentionColumn, view: TableView | None) -> Verdict:
     scored = [Scored(c.traits.entity, c.probability) for c in row.candidates if c.probability >= _SHOWN_FROM]
     # Namesakes that nothing tells apart share the probability; one of them is still likely, so a person should look.
     is_among_namesakes = sum(c.probability for c in row.candidates if c.name.similarity == 1) >= LINKED_FROM
     if not scored or (row.confidence < REVIEW_FROM and not is_among_namesakes):
         return Verdict("none", scored, ["no candidate is likely" if scored else "no entity has a name like it"])
-    status: LinkStatus = "linked" if row.confidence >= LINKED_FROM else "review"
-    return Verdict(status, scored, explain(row, view), row.candidates[0].agreements)
+    if against := doubts(row, column.context, view):
+        scored[0] = scored[0]._replace(confidence=min(row.confidence, _MOST_IN_DOUBT))
+    status: LinkStatus = "linked" if scored[0].confidence >= LINKED_FROM else "review"
+    return Verdict(status, scored, list(dict.fromkeys([*explain(row, view), *against])), row.candidates[0].agreements)
 
 
 def link_auto(entities: Entities, column: MentionColumn, weights: Weights | None = None) -> list[Verdict]:
@@ -66,10 +70,10 @@ def link_auto(entities: Entities, column: MentionColumn, weights: Weights | None
     rest = replace(column, mentions=[mention for number, mention in enumerate(column.mentions) if number not in by_id])
     maker, view = weigh_together(entities, rest, weights or fitted_weights())
     add_renamed(entities, rest, maker, view, _unsure(maker, REVIEW_FROM))
-    by_name = (decide(row, view) for row in maker.rows)
+    by_name = (decide(row, rest, view) for row in maker.rows)
     return [by_id.get(number) or next(by_name) for number in range(len(column.mentions))]
 
 
 def link_independently(entities: Entities, column: MentionColumn) -> list[Verdict]:
     """No row's verdict depends on another row."""
-    return [decide(row, None) for row in weigh_alone(entities, column, fitted_weights()).rows]
+    return [decide(row, column, None) for row in weigh_alone(entities, column, fitted_weights()).rows]

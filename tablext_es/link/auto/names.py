@@ -78,11 +78,6 @@ class NameFit(NamedTuple):
     lacks_words: float  # all of the label is in the cell, which says more
     adds_words: float
 
-    @property
-    def closeness(self) -> float:
-        """1 for the same name, falling to 0 at about one edit in seven letters."""
-        return 1.0 if self.other_form else 0.0 if self.other_numbers else max(0.0, (self.similarity - 0.6) / 0.4)
-
 
 @lru_cache(maxsize=CACHE_SIZE)
 def _spaceless(name: str) -> str:

@@ -59,7 +59,7 @@ def score(rows: Sequence[Row], weights: Sequence[float], bonus: float, view: Tab
                 candidate.rivalry = rivalry
         for candidate in row.candidates:
             total = sum(map(mul, weights, candidate.features)) + sum(map(mul, rival_weights, candidate.rivalry))
-            total += bonus * (candidate.name.closeness - candidate.rivalry[0])
+            total += bonus * (candidate.closeness - candidate.rivalry[0])
             if view:
                 candidate.table_features = view.fit(row, candidate)
                 total += sum(map(mul, table_weights, candidate.table_features))

@@ -8,6 +8,7 @@ from itertools import islice
 from tablext_es.errors import InputError
 from tablext_es.tables import limits
 from tablext_es.tables.layout import Grid
+from tablext_es.tables.profile import Notation
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 20_000
@@ -61,4 +62,5 @@ def read_delimited(text: str, separator: str | None) -> Grid:
     limits.check("rows", len(records) - 1, limits.ROWS)
     if records.pop() != ["end"]:
         raise InputError(f'row {len(records) + 1} opens a quote (") that is never closed. Close it or remove it.')
-    return Grid(records)
+    # Spreadsheets save with semicolons where the comma is the decimal mark.
+    return Grid(records, notation=Notation(decimal_comma=True if separator == ";" else None))
