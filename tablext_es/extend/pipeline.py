@@ -80,7 +80,7 @@ def _answer(job: Job, wanted: Wanted, method: Method, unit: str = "") -> Column 
     column = method.consolidate(job, found, replace(group, unit=unit))
     column = replace(column, asked=wanted.name, score=column.coverage, position=wanted.position)
     if wanted.position is None:
-        if not column.coverage:
+        if not column.coverage and group.members[0].likeness:
             job.notes.append(f"The sources give several values for each {wanted.name!r}, so its cells stay empty.")
         return replace(column, name=column.name if group.keeps_name else wanted.named_with(column.unit))
     own = job.table.columns[wanted.position]

@@ -127,7 +127,7 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         is_other_unit = first.type == "number" and bool(first.unit) != bool(leader.unit) and not agreement.alike
         is_other_year = bool(read_header(first.header).years) and read_header(first.header).years not in years
         is_contradicted = agreement.shared > 2 - (first.type == "number") and agreement.alike < 0.25
-        if is_contradicted and not is_other_year and strength(likeness, group) > 0.7 * strength(best_likeness, best):
+        if is_contradicted and not is_other_year and strength(likeness, group) > 0.6 * strength(best_likeness, best):
             rivals.append(first)
         if is_contradicted or is_other_unit or is_other_year:
             job.rejected.append(
@@ -140,7 +140,10 @@ def choose(job: Job, found: Found, groups: list[Group]) -> Group | None:
         ]
     if rivals and best_likeness <= 1:  # else the user's cells have settled it
         places = (f"{m.header!r} in {os.path.basename(m.match.table.id)}" for m in (leader, rivals[0]))
-        job.notes.append(f"{' and '.join(places)} disagree. The first was taken, as doubtful; --prefer chooses.")
-        members = [replace(member, likeness=min(member.likeness, 0.6)) for member in members]
+        # Where every table says something else, the answer depends on each table's own topic.
+        is_open = len({rival.match.table.id for rival in rivals} - {leader.match.table.id}) > 1
+        outcome = "So do others, so the cells stay empty" if is_open else "The first was taken, as doubtful"
+        job.notes.append(f"{' and '.join(places)} disagree. {outcome}; --prefer chooses.")
+        members = [replace(member, likeness=0.0 if is_open else min(member.likeness, 0.6)) for member in members]
     keeps_name = best_likeness < 0.7 or (all(years) and not read_header(name).years)
     return Group(members, "single" if position is not None else best.kind, best.disputed, keeps_name=keeps_name)

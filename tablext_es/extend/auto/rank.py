@@ -12,6 +12,7 @@ from tablext_es.extend.columns import name_with_source
 from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejection
 from tablext_es.extend.result import Column
 from tablext_es.tables.headers import header_similarity, is_telling, read_header
+from tablext_es.tables.profile import spread
 
 _LEAST_COVERAGE = 0.12  # of the subjects that the best source covers
 _LEAST_LISTING_COVERAGE = 0.04  # few countries have a laureate, and the column is still complete
@@ -76,6 +77,19 @@ def _is_named(group: Group) -> bool:
     return any(is_telling(member.header) for member in group.members)
 
 
+def _worth(column: Column, texts: Sequence[str]) -> float:
+    """Names say more about a thing than dates and measures do, and those more than codes and phrases."""
+    if "code" in read_header(column.name).words:
+        return 0.55
+    if column.type != "text":
+        return 0.85 if column.type == "date" or column.unit else 0.75
+    sample = spread(texts, 30)
+    is_name = 3.5 < sum(map(len, sample)) / len(sample) < 45 and 3 * sum(text[0].isdigit() for text in sample) < len(
+        sample
+    )
+    return 1.0 if is_name else 0.6
+
+
 def _score(group: Group, column: Column) -> float:
     cells = list({id(cell): cell for cell in column.cells if cell.values}.values())
     if not cells:
@@ -83,19 +97,14 @@ def _score(group: Group, column: Column) -> float:
     confidence = sum(cell.values[0].confidence for cell in cells) / len(cells)
     texts = [cell.values[0].text for cell in cells]
     sources = len({member.match.table.content for member in group.members})
-    # Names and dates say more about a thing than one list's figures do, and codes say less than names.
-    if column.type == "text":
-        kind = 1.0 if 3.5 < sum(map(len, texts)) / len(texts) < 45 else 0.65
-    else:
-        kind = 0.85 if column.type == "date" else 0.75
     return float(
-        column.coverage ** (0.35 if group.members[0].basis is Basis.LISTING else 0.6)
+        column.coverage ** (0.25 if group.members[0].basis is Basis.LISTING else 0.6)
         * confidence**0.5
-        * kind
+        * _worth(column, texts)
         * (1 - 0.55 / math.sqrt(sources))
         * (1 - 0.5 * group.disputed)
         * (1.0 if _is_named(group) or column.kind == "set" else 0.8)
-        * (0.5 if len(set(texts)) == 1 < len(texts) else 1.0)
+        * (0.5 if len(set(texts)) == 1 < len(texts) else (len(set(texts)) / len(texts)) ** 0.1)
     )
 
 

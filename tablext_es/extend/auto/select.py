@@ -19,7 +19,8 @@ _POSITION_WORDS = frozenset({
 })  # fmt: skip
 _REMARK_WORDS = frozenset({
     "note", "remark", "comment", "ref", "reference", "source", "link", "image", "photo", "picture", "portrait", "map",
-    "flag", "logo", "detail", "edit", "info", "more", "citation", "footnote", "report", "action",
+    "flag", "logo", "detail", "edit", "info", "more", "citation", "footnote", "report", "action", "information",
+    "updated", "retrieved",
 })  # fmt: skip
 _POSITION = re.compile(r"[=#Tt -]*\d+(?:st|nd|rd|th)?[=.Tt ]*")
 _LONGEST_VALUE = 120  # on average; longer cells are prose
@@ -76,7 +77,7 @@ def _objection(match: Match, column: int) -> str | None:
     if _is_list_position(match, column):
         return "it is a position in that table's own list"
     core = read_header(match.table.headers[column]).core
-    if core and core <= _REMARK_WORDS and not match.table.id.startswith("kb:"):
+    if (rest := core - {"date", "last"}) and rest <= _REMARK_WORDS and not match.table.id.startswith("kb:"):
         return "it holds that table's notes or links"
     sample = [row.cells for row in spread(match.rows, 8)]
     if sum(len(cells[column]) for cells in sample) > _LONGEST_VALUE * len(sample) and "{" not in sample[0][column]:

@@ -9,7 +9,7 @@ from tablext_es.extend.auto.readings import closeness
 from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job, Reading
 
 _MOST_COMPARED = 8
-_DOUBTFUL = 0.65
+_DOUBTFUL, _UNWRITTEN = 0.65, 0.4
 _CERTAINTY_POWER = 6  # one row with the very name outvotes several with a variant of it
 _TRUST = {
     Basis.KEY: 0.88,
@@ -71,12 +71,25 @@ def _merge_equal(stated: list[list[tuple[int, Claim]]]) -> list[list[tuple[int, 
     return merged
 
 
+def _fuller_first(options: list[Option]) -> list[Option]:
+    """'Kuwait City' says all that 'Kuwait' does, so the votes for the short form are its votes too."""
+    best, words = options[0], set(options[0].reading.token.split())
+    for other in options[1:3] if best.reading.amount is None else ():
+        fuller = set(other.reading.token.split())
+        is_supported = other.confidence >= 0.7 * best.confidence and closeness(best.reading, other.reading)
+        if words < fuller and len(fuller - words) == 1 and is_supported and "," not in other.reading.text:
+            rest = [best._replace(confidence=other.confidence), *(own for own in options[1:] if own is not other)]
+            return [other._replace(confidence=best.confidence), *rest]
+    return options
+
+
 class Ballot:
     def __init__(self, job: Job, group: Group, subject_count: int) -> None:
         self._members, self._is_set = group.members, group.kind == "set"
         self._contents = [member.match.table.content for member in group.members]
         self._trusts = [trust(member) for member in group.members]
-        self._ceiling = 0.99 if max(member.likeness for member in group.members) >= 0.7 else _DOUBTFUL
+        likeness = max(member.likeness for member in group.members)
+        self._ceiling = 0.99 if likeness >= 0.7 else _DOUBTFUL if likeness else _UNWRITTEN
         self._is_preferred = [member.match.table.id in job.options.preferred for member in group.members]
         dates = sorted({member.match.table.date for member in group.members}, reverse=True)
         # Between equals, the newer source comes first.
@@ -162,4 +175,4 @@ class Ballot:
                     doubt *= prod(1 - near * t / 2 for t in trusts[j].values())
             is_tied = own[0][1].reading.amount is not None and votes[i] <= votes[leading[1]]
             options.append(Option(min(_DOUBTFUL if is_tied else 1, (1 - doubt) * support / sum(votes)), own))
-        return sorted(options, key=lambda option: -round(option.confidence, 9))
+        return _fuller_first(sorted(options, key=lambda option: -round(option.confidence, 9)))
