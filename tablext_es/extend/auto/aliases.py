@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tablext_es.corpus.reader import Corpus, CorpusRow, CorpusTable
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
+from tablext_es.extend.auto.readings import are_alike_words
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.tables.headers import read_header
 from tablext_es.tables.text import name_key
@@ -60,22 +61,34 @@ def _pairs(table: CorpusTable, rows: list[CorpusRow], column: int) -> list[tuple
     return sorted(pairs) if len(dict(pairs)) >= 0.95 * len(pairs) else []
 
 
+def _one_system(columns: list[dict[str, str]]) -> Iterator[tuple[str, str]]:
+    """Code systems clash: AU is Australia in one and Austria in another. The fullest one is the query's."""
+    columns = sorted(columns, key=len, reverse=True)
+    if not columns:
+        return
+    best, clashing, pairs = columns[0], set[str](), []
+    for column in columns:
+        shared = column.keys() & best.keys()
+        differing = {code for code in shared if not are_alike_words(column[code], best[code])}
+        is_same_system = 4 * len(differing) <= len(shared)
+        clashing |= differing if not is_same_system and len(column) > 0.9 * len(best) else set()
+        pairs += [(code, name) for code, name in column.items() if is_same_system or len(code) > 3]
+    yield from ((code, name) for code, name in pairs if len(code) > 3 or code not in clashing)
+
+
 def find_aliases(lexicon: Lexicon, listings: Iterable[Listing]) -> Iterator[tuple[str, Sense]]:
     """The names of the query's codes and aliases, and the spelled-out aliases of its names."""
-    pairs: list[tuple[str, str]] = []
+    columns: list[dict[str, str]] = []
+    spelled_out: list[tuple[str, str]] = []
     for table, matched, rows in ((listing.table, listing.hit.column, listing.rows) for listing in listings):
         if table.key is None or not (matched == table.key or is_alias_column(table, matched)):
             continue
         for column in (i for i in range(len(table.headers)) if is_alias_column(table, i)):
             own = _pairs(table, rows, column)
-            pairs += own
+            columns.append({alias: name for alias, name in own if alias in lexicon.keys})
             if not is_code_column(table, column):
-                pairs += [(name, alias) for alias, name in own if alias not in lexicon.keys]
-    names_of: dict[str, set[str]] = defaultdict(set)
-    for alias, name in pairs:
-        names_of[alias].add(name)
-    # Code systems clash: AU is Australia in one and Austria in another.
-    return _unambiguous(lexicon, (pair for pair in pairs if len(pair[0]) > 3 or len(names_of[pair[0]]) == 1))
+                spelled_out += [(name, alias) for alias, name in own if alias not in lexicon.keys]
+    return _unambiguous(lexicon, [*_one_system(columns), *spelled_out])
 
 
 class CodeSystem(NamedTuple):

@@ -10,12 +10,13 @@ from tablext_es.extend.auto.agreement import are_comparable, compare, own_column
 from tablext_es.extend.auto.choose import merged_claims
 from tablext_es.extend.columns import name_with_source
 from tablext_es.extend.model import Basis, Candidate, Found, Group, Job, Rejection
-from tablext_es.extend.result import Column
+from tablext_es.extend.result import Cell, Column
 from tablext_es.tables.headers import header_similarity, is_telling, read_header
 from tablext_es.tables.profile import spread
 
 _LEAST_COVERAGE = 0.12  # of the subjects that the best source covers
 _LEAST_LISTING_COVERAGE = 0.04  # few countries have a laureate, and the column is still complete
+_MOST_CONTESTED = 0.6
 _PLENTY = 10
 _ROWS_COMPARED = 300
 
@@ -74,7 +75,14 @@ def group_and_sift(job: Job, found: Found, candidates: list[Candidate]) -> list[
 
 
 def _is_named(group: Group) -> bool:
-    return any(is_telling(member.header) for member in group.members)
+    """A bare "Date" is the date of whatever its table is about."""
+    return any(is_telling(member.header) and read_header(member.header).words != ("date",) for member in group.members)
+
+
+def _contested(cells: Sequence[Cell]) -> float:
+    """Of the cells that several rows speak of, the share where they disagree: a role, a score, a season's rank."""
+    checked = [cell for cell in cells if sum(len(value.evidence) for value in (*cell.values, *cell.alternatives)) > 1]
+    return sum(cell.confidence < 0.55 for cell in checked) / (len(checked) + 1)
 
 
 def _worth(column: Column, texts: Sequence[str]) -> float:
@@ -91,8 +99,9 @@ def _worth(column: Column, texts: Sequence[str]) -> float:
 
 
 def _score(group: Group, column: Column) -> float:
-    cells = list({id(cell): cell for cell in column.cells if cell.values}.values())
-    if not cells:
+    distinct = list({id(cell): cell for cell in column.cells}.values())
+    cells, contested = [cell for cell in distinct if cell.values], _contested(distinct) * (column.kind == "single")
+    if not cells or contested > _MOST_CONTESTED:
         return 0.0
     confidence = sum(cell.values[0].confidence for cell in cells) / len(cells)
     texts = [cell.values[0].text for cell in cells]
@@ -103,6 +112,7 @@ def _score(group: Group, column: Column) -> float:
         * _worth(column, texts)
         * (1 - 0.55 / math.sqrt(sources))
         * (1 - 0.5 * group.disputed)
+        * (1 - contested)
         * (1.0 if _is_named(group) or column.kind == "set" else 0.8)
         * (0.5 if len(set(texts)) == 1 < len(texts) else (len(set(texts)) / len(texts)) ** 0.1)
     )
