@@ -16,7 +16,7 @@ from tablext_es.tables.profile import spread
 
 _LEAST_COVERAGE = 0.12  # of the subjects that the best source covers
 _LEAST_LISTING_COVERAGE = 0.04  # few countries have a laureate, and the column is still complete
-_MOST_CONTESTED = 0.6
+_MOST_CONTESTED = 0.7
 _PLENTY = 10
 _ROWS_COMPARED = 300
 
