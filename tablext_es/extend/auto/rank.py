@@ -75,8 +75,7 @@ def group_and_sift(job: Job, found: Found, candidates: list[Candidate]) -> list[
 
 
 def _is_named(group: Group) -> bool:
-    """A bare "Date" is the date of whatever its table is about."""
-    return any(is_telling(member.header) and read_header(member.header).words != ("date",) for member in group.members)
+    return any(is_telling(member.header) for member in group.members)
 
 
 def _contested(cells: Sequence[Cell]) -> float:
@@ -87,7 +86,7 @@ def _contested(cells: Sequence[Cell]) -> float:
 
 def _worth(column: Column, texts: Sequence[str]) -> float:
     """Names say more about a thing than dates and measures do, and those more than codes and phrases."""
-    if "code" in read_header(column.name).words:
+    if "code" in (words := read_header(column.name).words) or words == ("date",):  # of whatever its table is about
         return 0.55
     if column.type != "text":
         return 0.85 if column.type == "date" or column.unit else 0.75
@@ -112,9 +111,9 @@ def _score(group: Group, column: Column) -> float:
         * _worth(column, texts)
         * (1 - 0.55 / math.sqrt(sources))
         * (1 - 0.5 * group.disputed)
-        * (1 - contested)
+        * (1 - contested**2)
         * (1.0 if _is_named(group) or column.kind == "set" else 0.8)
-        * (0.5 if len(set(texts)) == 1 < len(texts) else (len(set(texts)) / len(texts)) ** 0.1)
+        * (0.5 if len(set(texts)) == 1 < len(texts) else (len(set(texts)) / len(texts)) ** 0.15)
     )
 
 

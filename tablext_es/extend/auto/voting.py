@@ -78,7 +78,12 @@ def _fuller_first(options: list[Option]) -> list[Option]:
         fuller = set(other.reading.token.split())
         is_supported = len(other.claims) > 1 and other.confidence >= 0.7 * best.confidence
         is_one_word_more = words < fuller and [len(word) > 3 for word in fuller - words] == [True]
-        if is_supported and is_one_word_more and closeness(best.reading, other.reading) and "," not in other.reading.text:
+        if (
+            is_supported
+            and is_one_word_more
+            and closeness(best.reading, other.reading)
+            and "," not in other.reading.text
+        ):
             rest = [best._replace(confidence=other.confidence), *(own for own in options[1:] if own is not other)]
             return [other._replace(confidence=best.confidence), *rest]
     return options
