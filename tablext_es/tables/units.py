@@ -87,11 +87,14 @@ MONEY_SCALES = {**SCALES, "k": 1e3, "m": 1e6, "b": 1e9}  # "$5m" is no length
 
 def _any_of(spellings: list[str]) -> re.Pattern[str]:
     """Whole words, longest first. A sign may touch a word, as in '$bil'."""
-    options = (
-        r"(?<![^\W_])" * s[0].isalnum() + re.escape(s).replace(r"\ ", r"\.? ?") + r"(?![^\W_])" * s[-1].isalnum()
-        for s in sorted(spellings, key=len, reverse=True)
+    words, signs = [], list[str]()
+    for spelling in sorted(spellings, key=len, reverse=True):
+        pattern = re.escape(spelling).replace(r"\ ", r"\.? ?")
+        (words if spelling[0].isalnum() else signs).append(pattern)
+    # One boundary around all of them is several times faster, to compile and to match, than one around each.
+    return re.compile(
+        rf"(?:(?<![^\W_])(?:{'|'.join(words)})|{'|'.join(signs)})(?:(?![^\W_])|(?<![^\W_]))", re.IGNORECASE
     )
-    return re.compile("|".join(options), re.IGNORECASE)
 
 
 @lru_cache(maxsize=1)
