@@ -58,20 +58,19 @@ def choices(row, entity):
     return matrix, right
 
 
-def collect(store, weights, batch):
+def collect(tablext, weights, batch):
     examples = []
-    with Tablext(store) as tablext:
-        for name, path, options, gold in batch:
-            column, by_row = mentions(path, options)
-            alone = tablext.with_entities(partial(weigh_alone, column=column, weights=weights))
-            together, _ = tablext.with_entities(partial(weigh_together, column=column, weights=weights))
-            for stage, maker in enumerate((alone, together)):
-                rows = {row.mention: row for row in maker.rows}
-                for number, entity in gold.items():
-                    if (row := rows.get(by_row.get(number))) and row.candidates:
-                        examples.append(
-                            (stage, name, fold_of(path), min(1, FULL_WEIGHT_ROWS / len(gold)), *choices(row, entity))
-                        )
+    for name, path, options, gold in batch:
+        column, by_row = mentions(path, options)
+        alone = tablext.with_entities(partial(weigh_alone, column=column, weights=weights))
+        together, _ = tablext.with_entities(partial(weigh_together, column=column, weights=weights))
+        for stage, maker in enumerate((alone, together)):
+            rows = {row.mention: row for row in maker.rows}
+            for number, entity in gold.items():
+                if (row := rows.get(by_row.get(number))) and row.candidates:
+                    examples.append(
+                        (stage, name, fold_of(path), min(1, FULL_WEIGHT_ROWS / len(gold)), *choices(row, entity))
+                    )
     return examples
 
 
@@ -111,19 +110,18 @@ def fit(examples, without_fold=None):
     return Weights(*(fit_stage([e for e in examples if e[0] == stage and e[2] != without_fold]) for stage in (0, 1)))
 
 
-def link_held_out(store, weights_by_fold, batch):
+def link_held_out(tablext, weights_by_fold, batch):
     results = []
-    with Tablext(store) as tablext:
-        for name, path, options, _ in batch:
-            column, by_row = mentions(path, options)
-            link = partial(link_auto, column=column, weights=weights_by_fold[fold_of(path)])
-            verdicts = dict(zip(column.mentions, tablext.with_entities(link), strict=True))
-            rows = [
-                {"row": number, "entity": v.entity.id, "confidence": v.candidates[0].confidence, "status": v.status}
-                for number, mention in by_row.items()
-                if (v := verdicts.get(mention)) and v.entity
-            ]
-            results.append((name, {"table": str(path), "rows": rows}))
+    for name, path, options, _ in batch:
+        column, by_row = mentions(path, options)
+        link = partial(link_auto, column=column, weights=weights_by_fold[fold_of(path)])
+        verdicts = dict(zip(column.mentions, tablext.with_entities(link), strict=True))
+        rows = [
+            {"row": number, "entity": v.entity.id, "confidence": v.candidates[0].confidence, "status": v.status}
+            for number, mention in by_row.items()
+            if (v := verdicts.get(mention)) and v.entity
+        ]
+        results.append((name, {"table": str(path), "rows": rows}))
     return results
 
 
@@ -131,14 +129,14 @@ def for_all_tables(data, work):
     return [item for part in map_in_order(work, chunks(tables(data), 10)) for item in part]
 
 
-def gather_examples(data, store):
-    return for_all_tables(data, partial(collect, store, fitted_weights()))
+def gather_examples(data, tablext):
+    return for_all_tables(data, partial(collect, tablext, fitted_weights()))
 
 
-def cross_validate(data, store, examples):
+def cross_validate(data, tablext, examples):
     """Each table is linked with weights fitted on the other folds' tables."""
     by_fold = [fit(examples, without_fold=fold) for fold in range(FOLDS)]
-    results = for_all_tables(data, partial(link_held_out, store, by_fold))
+    results = for_all_tables(data, partial(link_held_out, tablext, by_fold))
     return {
         name: data.score("link", f"link/{name}.gold.csv", [r for n, r in results if n == name]) for name in LINK_SETS
     }
@@ -148,9 +146,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Data, required=True)
     parser.add_argument("--store", required=True)
+    parser.add_argument("--prefix")
     parser.add_argument("--write", action="store_true", help="replace the package's weights, instead of validating")
     arguments = parser.parse_args()
-    examples = gather_examples(arguments.data, arguments.store)
+    examples = gather_examples(arguments.data, Tablext(arguments.store, prefix=arguments.prefix))
     if arguments.write:
         stages = {
             stage: {f: w for f, w in zip(FEATURES, own, strict=True) if w}
@@ -158,7 +157,9 @@ def main():
         }
         Path(WEIGHTS_FILE).write_text(json.dumps(stages, indent=2) + "\n")
         return
-    for name, scores in cross_validate(arguments.data, arguments.store, examples).items():
+    for name, scores in cross_validate(
+        arguments.data, Tablext(arguments.store, prefix=arguments.prefix), examples
+    ).items():
         print(name, json.dumps({measure: round(value, 3) for measure, value in scores.items()}))
 
 

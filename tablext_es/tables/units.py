@@ -87,7 +87,7 @@ MONEY_SCALES = {**SCALES, "k": 1e3, "m": 1e6, "b": 1e9}  # "$5m" is no length
 
 def _any_of(spellings: list[str]) -> re.Pattern[str]:
     """Whole words, longest first. A sign may touch a word, as in '$bil'."""
-    words, signs = [], list[str]()
+    words, signs = list[str](), list[str]()
     for spelling in sorted(spellings, key=len, reverse=True):
         pattern = re.escape(spelling).replace(r"\ ", r"\.? ?")
         (words if spelling[0].isalnum() else signs).append(pattern)

@@ -1,0 +1,69 @@
+"""The speed of linking, beside SQLite FTS5, datasette-reconcile and skrub."""
+
+from functools import partial
+
+from benchmarks import peers
+from benchmarks.fit_link_weights import mentions, tables
+from benchmarks.linking import link, score
+from benchmarks.measure import timed
+from tests.support.web import service
+
+EVERY_NTH_TABLE = 12
+SKRUB_ROWS = 300  # it compares each name with every label
+
+
+def labelled_rows(data, step=1):
+    """The table, the name and the right entity of each labelled row of the Wikipedia set."""
+    for _, path, options, gold in [table for table in tables(data) if table[0] == "wikipedia"][::step]:
+        by_row = mentions(path, options)[1]
+        yield from ((path, row, by_row[row].name, entity) for row, entity in gold.items() if by_row.get(row))
+
+
+def measured(name, look_up, rows):
+    seconds, answers = timed(look_up, [cell for _, _, cell, _ in rows])
+    gold = [entity for *_, entity in rows]
+    right = sum(
+        bool(own and entity) and own.casefold() == entity.casefold() for own, entity in zip(answers, gold, strict=True)
+    )
+    f1 = 2 * right / (sum(map(bool, answers)) + sum(map(bool, gold)))
+    return {"Tool": name, "Rows": len(rows), "Rows a second": len(rows) / seconds, "F1": f1}
+
+
+def by_tablext(tablext, rows, _):
+    links = {
+        path: {link.row: link.entity for link in tablext.link(path, key=1).rows} for path in {row[0] for row in rows}
+    }
+    return [links[path][row] for path, row, _, _ in rows]
+
+
+def main(bench):
+    database = peers.labels_database(bench)
+    rows = [measured("SQLite FTS5", partial(peers.by_fts5, database), list(labelled_rows(bench.data)))]
+    for engine in bench.engines:
+        run, results = link(bench, engine, "wikipedia")
+        count, f1 = sum(len(result["rows"]) for result in results), score(bench, "wikipedia", results)["f1"]
+        rows.append(
+            {
+                "Tool": f"tablext link, {engine}",
+                "Rows": count,
+                "Rows a second": count / run.seconds,
+                "F1": f1,
+                "Peak MB": run.megabytes,
+            }
+        )
+    bench.report("Linking speed", rows)
+
+    sample = list(labelled_rows(bench.data, EVERY_NTH_TABLE))
+    with peers.datasette(database) as url:
+        rows = [measured("datasette-reconcile", partial(peers.by_reconciliation, url), sample)]
+    for engine in bench.engines:
+        rows.append(
+            measured(
+                f"tablext in one process, {engine}", partial(by_tablext, bench.filled(engine, "kb"), sample), sample
+            )
+        )
+        with service(*bench.options(engine, "kb")) as served:
+            url = f"{served.url}/reconcile?token={served.token}"
+            rows.append(measured(f"tablext /reconcile, {engine}", partial(peers.by_reconciliation, url), sample))
+    rows.append(measured("skrub", peers.skrub_joiner(database), sample[:: len(sample) // SKRUB_ROWS]))
+    bench.report("Linking speed on a sample", rows)
