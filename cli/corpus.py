@@ -133,7 +133,9 @@ def search(
     """List the tables that overlap a file's key column, or match words."""
     check_choice("format", format or "csv", ["csv", "jsonl"])
     with options.open_client(store, prefix, trace) as tablext:
-        hits = tablext.search(file, text=text, key=key, top=top, **options.reading(header, sheet, separator, encoding))
+        hits = tablext.search(
+            file, text=text, key=key, top=top, **options.reading(header, sheet, separator, encoding, None)
+        )
     rows = [[hit.table, f"{hit.score:g}", str(hit.column or ""), ", ".join(hit.headers)] for hit in hits]
     headers = ["table", "score" if text else "shared", "column", "headers"]
     if not hits:

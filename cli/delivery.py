@@ -17,7 +17,7 @@ from tablext_es.result import Result, refuse_to_overwrite
 from tablext_es.tables import writing
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.reading import FIRST_SHEET
-from tablext_es.tables.sources import without_credentials
+from tablext_es.tables.sources import split_suffixes, without_credentials
 
 
 class Rendered(NamedTuple):
@@ -26,12 +26,18 @@ class Rendered(NamedTuple):
     notes: list[str]
 
 
+def _stem(table_id: str) -> str:
+    file, _, sheet = Path(without_credentials(table_id).replace("!", "/")).name.partition("#")
+    return f"{file[: len(file) - len(''.join(split_suffixes(file)))]} {sheet}".strip()
+
+
 @dataclass(frozen=True)
 class Destination:
     path: str | None
     format: str | None  # None previews
     is_folder: bool
     overwrite: bool
+    inputs: Sequence[str]
 
     @classmethod
     def of(cls, inputs: Sequence[str], path: str | None, format: str | None, overwrite: bool) -> "Destination":
@@ -45,7 +51,7 @@ class Destination:
             format = writing.format_of(f"the format {format!r}", format or "csv")
         if not path and format in ("xlsx", "parquet") and sys.stdout.isatty():
             raise InputError(f"A terminal cannot show {format}. Add -o FILE.")
-        destination = cls(path, format, is_folder, overwrite)
+        destination = cls(path, format, is_folder, overwrite, inputs)
         if path and not is_folder:
             destination._protect(path, inputs)
         return destination
@@ -71,12 +77,11 @@ class Destination:
             notes += result.output_notes(self.format)
         return Rendered(result.table.id, result.render(self.format, (self.path or "").endswith(".xlsm")), notes)
 
-    def _write_folder(self, folder: str, results: Sequence[Rendered]) -> None:
-        stems = (Path(without_credentials(r.table).replace("!", "/")).name.replace("#", " ") for r in results)
-        names = distinct_names(" ".join(Path(word).stem for word in stem.split(" ")) for stem in stems)
+    def _write_folder(self, folder: str, results: Sequence[Rendered], failed: Sequence[str]) -> None:
+        names = distinct_names(_stem(result.table) for result in results)
         paths = [os.path.join(folder, f"{name}.{self.format}") for name in names]
         for path in filter(os.path.exists, paths):
-            self._protect(path, (result.table for result in results))
+            self._protect(path, [*self.inputs, *failed, *(result.table for result in results)])
         os.makedirs(folder, exist_ok=True)
         for path, result in zip(paths, results, strict=True):
             with writing.replacing(path) as file:
@@ -86,13 +91,13 @@ class Destination:
         self, results: Iterable[Rendered | Failure], preview: Callable[[Any], None], files: Sequence[str]
     ) -> None:
         done: list[Rendered] = []
-        failed, is_batch = 0, len(files) > 1 or os.path.isdir(files[0])
+        failed, is_batch = list[str](), len(files) > 1 or os.path.isdir(files[0])
         to_file = self.path and not self.is_folder
         with writing.replacing(self.path) if self.path and to_file else nullcontext() as file:
             write = file.write if file else emit
             for result in results:
                 if isinstance(result, Failure):
-                    failed += 1
+                    failed.append(result.table)
                     say(result.message)
                     continue
                 if done and self.takes_one_table:
@@ -112,7 +117,7 @@ class Destination:
             if self.takes_one_table and isinstance(done[0].data, bytes):
                 write(done[0].data)
         if self.path and self.is_folder:
-            self._write_folder(self.path, done)
+            self._write_folder(self.path, done, failed)
         if self.path:
             say(f"Wrote {count(len(done), 'table')} to {self.path}.")
         if failed:

@@ -94,7 +94,11 @@ def extend(
             rank=rank,
             recipe=recipe,
             **options.reading(
-                header, sheet or (FIRST_SHEET if save_recipe else destination.sheet(sheet)), separator, encoding
+                header,
+                sheet or (FIRST_SHEET if save_recipe else destination.sheet(sheet)),
+                separator,
+                encoding,
+                notation,
             ),
         )
         destination.deliver(results, _preview, files)

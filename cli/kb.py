@@ -45,7 +45,7 @@ def load(
             type=type,
             language=language,
             skip_malformed=skip_malformed,
-            **options.reading(header, sheet, separator, encoding),
+            **options.reading(header, sheet, separator, encoding, None),
         )
     say(
         f"Knowledge base {report.name!r}: {count(report.entities, 'entity', 'entities')}"

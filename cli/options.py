@@ -37,7 +37,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Let -o replace an input.
 
 
 def reading(
-    header: bool | None, sheet: str | None, separator: str | None, encoding: str | None, notation: str | None = None
+    header: bool | None, sheet: str | None, separator: str | None, encoding: str | None, notation: str | None
 ) -> ReadArguments:
     return {"header": header, "sheet": sheet, "separator": separator, "encoding": encoding, "notation": notation}
 

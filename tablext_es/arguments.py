@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Recipe, read_recipe
+from tablext_es.link.decisions import sheet_of_decisions
 from tablext_es.link.options import LinkOptions
 from tablext_es.tables.frames import table_from_memory
 from tablext_es.tables.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
@@ -101,6 +102,10 @@ def extend_options(arguments: ExtendArguments) -> tuple[ReadOptions, ExtendOptio
 
 def link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions]:
     reading, options = split_arguments(LinkOptions, arguments)
-    if options.decisions is not None:
-        options = replace(options, decisions=load_table(options.decisions, ReadOptions(header=True)))
+    if isinstance(given := options.decisions, str | os.PathLike):
+        options = replace(
+            options, decisions=sheet_of_decisions(read_tables(os.path.expanduser(given), ReadOptions(header=True)))
+        )
+    elif given is not None:
+        options = replace(options, decisions=load_table(given, reading))
     return reading, options

@@ -80,7 +80,7 @@ def _extend(options: ExtendOptions, store: Store, table: Table, links: Mapping[i
 
 
 def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:
-    return store.read(lambda state: work(Entities(store.engine, knowledge_bases(state, kb), types)))
+    return store.read(lambda state: work(Entities(store.engine, knowledge_bases(state, kb), types)), reads_corpus=False)
 
 
 def _link(options: LinkOptions, store: Store, table: Table, on_progress: OnProgress) -> Links:
@@ -130,6 +130,10 @@ class Tablext:
     @property
     def prefix(self) -> str:
         return self._store.address.prefix
+
+    @property
+    def is_traced(self) -> bool:
+        return self._store.trace is not None
 
     def collection_for(self, corpus: Location) -> "Tablext":
         """The collection of its own that `corpus=` keeps for this path."""

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import orjson
 import urllib3
 
+from tablext_es.engine.connection import node_urls
 from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import mapping
 from tablext_es.engine.store import Address
@@ -23,7 +24,7 @@ def data_view_requests(prefix: str) -> Iterator[Document]:
 def create_data_views(address: Address, url: str | None) -> list[str]:
     if not is_url(address.location):
         raise InputError("Kibana reads a cluster, and this store is a folder. Give --store the cluster's URL.")
-    cluster = address.location.split(",")[0]
+    cluster = node_urls(address.location)[0]
     parts = urlsplit(without_credentials(cluster))
     # The cluster's own host, so that its credentials go to no other machine unasked.
     url = url or f"{parts.scheme}://{parts.netloc.removesuffix(f':{parts.port}')}:5601"

@@ -58,7 +58,8 @@ def test_standard_input_to_a_tsv_file(example_place, tmp_path):
 def test_each_failure_gets_one_clear_line(example_place, place, tmp_path):
     unreachable = f"http://someone:hunter2@127.0.0.1:{free_port()}"
     assert_one_line(result := run("extend", QUERY, "--store", unreachable), 1, "Cannot reach")
-    assert "hunter2" not in result.stderr
+    assert "hunter2" not in result.stderr + run("status", "--store", unreachable.replace("2@", "2?x@")).stderr
+    assert_one_line(run("remove", "", *place.options), 2, "blank")
     assert_one_line(run("extend", QUERY, *place.options), 2, "tablext index")
     assert_one_line(run("extend", QUERY, "--key", "Nope", *example_place.options), 2, "'Country', 'Customers'")
     assert_one_line(run("extend", tmp_path / "none.csv", *example_place.options), 2, "does not exist")

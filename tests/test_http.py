@@ -37,6 +37,12 @@ def test_options_formats_and_a_long_table(served, world):
     assert [row["entity"] for row in rows] == ["Peru", "Kenya"] * 3000
 
 
+def test_a_column_by_its_place_among_numbered_headers(served):
+    holes = {"file": ("holes.csv", "Team,1,2,3\nPeru,4,5,3\nKenya,3,4,4\n")}
+    for key, keys in (("#1", ["Peru", "Kenya"]), ("1", ["4", "3"])):
+        assert served.http.post("/api/extend", files=holes, data={"key": key}).json()["keys"] == keys
+
+
 def test_many_clients_get_the_answer_that_one_gets(served):
     alone = served.http.post("/api/extend", files=UPLOAD).content
     with ThreadPoolExecutor(32) as pool:

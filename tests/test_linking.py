@@ -1,6 +1,7 @@
 import csv
 import json
 
+import openpyxl
 import pyoxigraph
 import pytest
 
@@ -190,3 +191,33 @@ def test_ontologies_go_out_and_an_alignment_comes_back(world, tmp_path):
     for name, text in (("a.rdf", alignment), ("a.txt", f"{entity}|{row}|=|0.8|INST\n")):
         links = world.link(table, method="ontology", alignment=write(tmp_path / name, text))
         assert (entities(links)[:2], links.rows[0].confidence) == ([CONGO, None], 0.8)
+
+
+def test_a_decision_on_one_of_two_like_rows_stays_with_that_row(world):
+    table = {"Name": ["Congo", "Congo", "Peru"], "Account": [101, 205, 300]}
+    edited = world.link(table).to_pandas()
+    edited.loc[1, "entity_id"] = "Kenya"
+    links = world.link({"Name": ["Congo", "Congo", "Congo"], "Account": [205, 101, 7]}, decisions=edited)
+    assert [link.entity == "Kenya" for link in links.rows] == [True, False, False]
+
+
+def test_linking_an_edited_workbook_again_keeps_the_rest_of_it(world, tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Item", "Cost"], ["Rent", 5], ["Sum", "=B2"]):
+        workbook.active.append(row)
+    sheet = workbook.create_sheet("Names")
+    for row in (["Name"], ["Peru"], ["Japan"], ["Kenya"]):
+        sheet.append(row)
+    workbook.save(path := tmp_path / "book.xlsx")
+    world.link(path, sheet="Names").write(path, overwrite=True)
+    workbook = openpyxl.load_workbook(path)
+    workbook["Names"]["E3"] = "none"
+    workbook.save(path)
+    assert entities(world.link({"Name": ["Japan", "Peru"]}, decisions=path)) == [None, "Peru"]
+    world.link(path, sheet="Names").write(path, overwrite=True)
+    workbook = openpyxl.load_workbook(path)
+    assert (workbook["Sheet"]["B3"].value, list(workbook["Names"].values)[2][:5]) == (
+        "=B2",
+        ("Japan", None, None, None, "none"),
+    )
+    assert workbook["Names"].max_column == 6

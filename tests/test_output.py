@@ -117,3 +117,24 @@ def test_an_input_is_not_overwritten_by_accident(tablext, tmp_path):
     assert query.read_text() == "Station\nVostok\nSummit\n"
     run("extend", query, "-o", query, "--overwrite", *options)
     assert "-89.2" in query.read_text()
+
+
+def test_a_folder_of_results_keeps_names_and_spares_unreadable_inputs(tablext, tmp_path):
+    folder, options = (
+        write(tmp_path / "in/St. Louis v1.2.tsv", "Station\nVostok\nSummit\n").parent,
+        ["--store", tmp_path / "store"],
+    )
+    run("extend", folder, "-o", f"{tmp_path}/out/", *options)
+    assert os.listdir(tmp_path / "out") == ["St. Louis v1.2.csv"]
+    broken = write(folder / "St. Louis v1.2.csv", 'a,"b\n')
+    assert (run("extend", folder, "-o", folder, *options).returncode, broken.read_text()) == (2, 'a,"b\n')
+
+
+def test_excel_gets_text_where_a_number_or_date_would_change(tablext, tmp_path):
+    tablext.index(write(tmp_path / "old.csv", "Station,Sighted\nVostok,28 January 1820\nSummit,2 May 1912\n"))
+    extension = tablext.extend(write(tmp_path / "q.csv", "Station;Crew\nVostok;1.234\nSummit;5\n"), add="Sighted")
+    assert list(openpyxl.load_workbook(io.BytesIO(extension.render("xlsx")))["Table"].values)[1] == (
+        "Vostok",
+        "1.234",
+        "28 January 1820",
+    )

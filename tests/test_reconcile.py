@@ -111,7 +111,9 @@ def test_shared_ids_large_numbers_and_markup(embedded, tmp_path):
     with service("--store", tmp_path / "store") as served:
         assert ask(served, queries={"q": {"query": "Wren"}})["q"]["result"][0]["id"] == "birds::1"
         rows = ask(served, extend={"ids": ["stars::1", "1"], "properties": [{"id": "age"}]})["rows"]
-        preview = httpx.get(served.http.get("/reconcile").json()["preview"]["url"].replace("{{id}}", "stars::1")).text
+        view = served.http.get("/reconcile").json()["view"]["url"]
+        preview = httpx.get(view.replace("{{id}}", "stars::1")).text
+        assert httpx.get(view.replace("reconcile/preview", "api/status")).status_code == 401
     assert rows == {"stars::1": {"age": [{"str": "3000000000"}, {"int": 42}, {"str": "007"}]}, "1": {"age": []}}
     assert "Vega &lt;script&gt;" in preview
     assert not any(tag in preview for tag in ("<script", "<img", "<b>"))

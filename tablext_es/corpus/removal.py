@@ -22,6 +22,8 @@ def remove_tables(journal: Journal, references: Sequence[Location]) -> int:
     """Removes all of them or, if one is unknown, none."""
     found: dict[str, str] = {}
     for reference in references:
+        if not str(reference).strip():  # an unset shell variable must not mean the working folder
+            raise InputError("A table's id cannot be blank. Give its id, its file or its folder.")
         if not (tables := _find(journal, reference)):
             name = without_credentials(str(reference))
             raise InputError(f"The store has no table {name}. `tablext search --text WORDS` shows ids.")

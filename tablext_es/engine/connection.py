@@ -1,6 +1,7 @@
 """HTTP to a cluster: credentials, retries with a pause, and errors that say what to do."""
 
 import os
+import re
 import time
 from base64 import b64encode
 from collections.abc import Collection, Iterator
@@ -13,7 +14,7 @@ import orjson
 from tablext_es.engine.base import MissingIndexError, Tracer
 from tablext_es.engine.dsl import Json, console_form
 from tablext_es.errors import EngineError, InputError
-from tablext_es.tables.sources import without_credentials
+from tablext_es.tables.sources import is_url, without_credentials
 
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 5, 5)  # 26 s in all: enough for a replica to take over
 _TIMEOUT_SECONDS = 120
@@ -87,6 +88,16 @@ class Attempts:
         raise EngineError(f"The cluster kept failing ({self.cause}). Check its health, then run again.")
 
 
+def node_urls(urls: str) -> list[str]:
+    given = urls.replace(",http", " http").split()
+    # Checked here, because any later message would show the part of the password that looks like a host.
+    if any(re.search(r"[/?#\[\]].*@", url.partition("://")[2]) or not is_url(url) for url in given):
+        raise InputError(
+            "The cluster's address is malformed. Give a password that has punctuation in TABLEXT_PASSWORD."
+        )
+    return given
+
+
 class Connection:
     def __init__(self, urls: str, options: ClusterOptions, trace: Tracer | None) -> None:
         # The package builds the connection; its transport sends, because its API layer talks to one version only.
@@ -97,7 +108,7 @@ class Connection:
             def json_loads(self, data: bytes) -> Any:
                 return orjson.loads(data)
 
-        given = [url.strip() for url in urls.replace(",http", " http").split()]
+        given = node_urls(urls)
         self.address = ", ".join(map(without_credentials, given))
         self._trace, self._node_count, self._has_answered = trace, len(given), False
         if options.ca_file and not os.path.isfile(options.ca_file):

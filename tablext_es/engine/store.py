@@ -103,7 +103,7 @@ class Store:
         self._last_seen = State(**stored)
         return self._last_seen
 
-    def read(self, work: Callable[[State], T], is_quick: bool = False) -> T:
+    def read(self, work: Callable[[State], T], is_quick: bool = False, reads_corpus: bool = True) -> T:
         """Runs `work` against one published state. Quick work bets that nothing changed, to save a request."""
         is_bet = is_quick and self._last_seen is not None and self._last_seen.batch > 0
         state = self._last_seen if is_bet and self._last_seen else self.state()
@@ -115,7 +115,10 @@ class Store:
                     raise
             else:
                 after = self.state()
-                if after.revision == state.revision or (after.epoch == state.epoch and not is_bet):
+                is_intact = (
+                    after.epoch == state.epoch if reads_corpus else after.knowledge_bases == state.knowledge_bases
+                )
+                if after.revision == state.revision or (is_intact and not is_bet):
                     return result
             state, is_bet = after, False
         raise EngineError("The store kept changing during this query. Try again when the writer has finished.")

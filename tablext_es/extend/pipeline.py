@@ -148,7 +148,8 @@ def extend_table(
     if options.recipe or options.fill or options.add:
         wanted = [*(_blank_columns(job) if options.fill else ()), *map(Wanted, dict.fromkeys(options.add))]
         columns = list(_replay(job, options.recipe, method)) if options.recipe else []
-        columns += filter(None, (_answer(job, attribute, method) for attribute in wanted))
+        filled = {column.position for column in columns} - {None}
+        columns += filter(None, (_answer(job, own, method) for own in wanted if own.position not in filled))
         options = replace(options, top=options.top or len(columns) or None)
     else:
         columns = _discover(job, method)

@@ -22,7 +22,11 @@ def without_results(table: Table) -> Table:
     if _PROPOSAL not in table.headers or not kept:
         return table
     rows = [[row[i] for i in kept] for row in table.rows]
-    return replace(table, headers=[table.headers[i] for i in kept], rows=rows, workbook=None, frame=None)
+    numbers = table.column_numbers
+    results = {header: numbers[i] for i, header in enumerate(table.headers) if i not in kept}
+    workbook = table.workbook and replace(table.workbook, earlier_results=results)
+    headers, numbers = [table.headers[i] for i in kept], [numbers[i] for i in kept]
+    return replace(table, headers=headers, rows=rows, column_numbers=numbers, workbook=workbook, frame=None)
 
 
 def _read_decisions(edited: Table, start: str) -> dict[int, str | None]:
@@ -49,18 +53,39 @@ def _read_decisions(edited: Table, start: str) -> dict[int, str | None]:
     return decided
 
 
-def _identities(table: Table, edited: Table, position: int) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
-    """Each row's name, then its other text and dates. Amounts change from month to month."""
+def _counterparts(table: Table, edited: Table, position: int, decided: Mapping[int, str | None]) -> list[int | None]:
+    """For each row, the edited row that it is: by its name and other text, and by its numbers only where needed."""
     names = list(map(table.column_name, range(len(table.headers))))
     theirs = list(map(edited.column_name, range(len(edited.headers))))
     if names[position] not in theirs:
         raise InputError(f"{edited.id} has no column {names[position]!r}. Pass a result of linking this table.")
-    shared = [position, *(i for i, name in enumerate(names) if name in theirs and table.profiles[i].type != "number")]
-    matching = [theirs.index(names[i]) for i in shared]
-    return (
-        [tuple(fold(row[i]) for i in shared) for row in table.rows],
-        [tuple(fold(row[i]) for i in matching) for row in edited.rows],
-    )
+    shared = [position, *(i for i, name in enumerate(names) if name in theirs)]
+    describing = [i for i in shared if i == position or table.profiles[i].type != "number"]
+
+    def rows_by_cells(source: Table, columns: list[int]) -> dict[tuple[str, ...], list[int]]:
+        own = columns if source is table else [theirs.index(names[i]) for i in columns]
+        found = defaultdict(list)
+        for number, row in enumerate(source.rows):
+            found[tuple(fold(row[i]) for i in own)].append(number)
+        return found
+
+    counterparts: list[int | None] = [None] * len(table.rows)
+    own_kinds, their_kinds = rows_by_cells(table, describing), rows_by_cells(edited, describing)
+    kinds_named = Counter(kind[0] for kind in own_kinds)
+    their_names = rows_by_cells(edited, [position])
+    their_kinds_named = Counter(kind[0] for kind in their_kinds)
+    for kind, rows in own_kinds.items():
+        # Where a name stands for one thing in both tables, its decision holds even if its other cells have changed.
+        is_alone = kinds_named[kind[0]] == their_kinds_named[kind[0]] == 1
+        alike = their_kinds.get(kind) or (their_names[kind[:1]] if is_alone else [])
+        if len({decided.get(row, "") for row in alike}) == 1:
+            for row in rows:
+                counterparts[row] = alike[0]
+    equal_rows = rows_by_cells(edited, shared)
+    for cells, rows in rows_by_cells(table, shared).items():
+        for row, counterpart in zip(rows, equal_rows.get(cells, ()), strict=False):
+            counterparts[row] = counterpart
+    return counterparts
 
 
 def _overruled(link: Link, entity: Entity | None) -> Link:
@@ -81,23 +106,16 @@ def apply_decisions(
         raise InputError(f"{edited.id} has no column {_ID}. Pass a file that `tablext link -o` wrote.")
     decided = _read_decisions(edited, start)
     known = entities.with_ids(set(filter(None, decided.values())))
-    own, theirs = _identities(table, edited, position)
-    by_identity: dict[tuple[str, ...], list[str | None]] = defaultdict(list)
     for row, entity in decided.items():
         if entity and entity not in known:
             raise InputError(f"Row {edited.row_numbers[row]} of {edited.id} names {entity!r}, which is no entity's id.")
-        by_identity[theirs[row]].append(entity)
-    # Where a name stands for one row in both tables, its decision holds even if the other cells have changed.
-    rows_named = [Counter(identity[0] for identity in set(identities)) for identities in (own, theirs)]
-    by_name = {key[0]: chosen for key, chosen in by_identity.items() if all(count[key[0]] == 1 for count in rows_named)}
-    decided_links, uses = [], Counter[tuple[str, ...]]()
-    for link, identity in zip(links, own, strict=True):
-        if chosen := by_identity.get(identity) or by_name.get(identity[0]):
-            entity = chosen[min(uses[identity], len(chosen) - 1)]
-            uses[identity] += 1
-            link = _overruled(link, known[entity][0] if entity else None)
-        decided_links.append(link)
-    return decided_links
+    chosen = {row: known[entity][0] if entity else None for row, entity in decided.items()}
+    pairs = zip(links, _counterparts(table, edited, position, decided), strict=True)
+    return [_overruled(link, chosen[row]) if row in chosen else link for link, row in pairs]
+
+
+def sheet_of_decisions(tables: list[Table]) -> Table:
+    return next((table for table in tables if _ID in table.headers), tables[0])
 
 
 def decide_rows(entities: Entities, links: list[Link], decided: Mapping[int, str | None]) -> list[Link]:

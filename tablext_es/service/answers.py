@@ -1,5 +1,6 @@
 """From an uploaded table to the bytes of an answer. It pickles, so that long work runs in another process."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -13,9 +14,10 @@ from tablext_es.result import Result
 from tablext_es.service.forms import Choices
 from tablext_es.tables.reading import FIRST_SHEET, PART_MARK, ReadOptions, only_table, read_upload
 from tablext_es.tables.table import Table
-from tablext_es.workers import run_in_worker
+from tablext_es.workers import run_in_worker, worker_count
 
 _BYTES_WORTH_A_PROCESS = 30_000
+_FREE_WORKERS = threading.Semaphore(worker_count())
 
 
 class Upload(NamedTuple):
@@ -28,8 +30,14 @@ class Upload(NamedTuple):
         return only_table(read_upload(self.name, self.data, first))
 
 
-def answer(work: Callable[[Upload], bytes], upload: Upload) -> bytes:
-    return run_in_worker(work, upload) if len(upload.data) > _BYTES_WORTH_A_PROCESS else work(upload)
+def answer(tablext: Tablext, work: Callable[[Upload], bytes], upload: Upload) -> bytes:
+    """While all workers are busy, a request runs here rather than waiting behind theirs."""
+    if len(upload.data) <= _BYTES_WORTH_A_PROCESS or tablext.is_traced or not _FREE_WORKERS.acquire(blocking=False):
+        return work(upload)
+    try:
+        return run_in_worker(work, upload)
+    finally:
+        _FREE_WORKERS.release()
 
 
 def _render(result: Result, format: str) -> bytes:

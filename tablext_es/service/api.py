@@ -1,5 +1,6 @@
 """The routes under /api."""
 
+import os
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from tablext_es.corpus.indexing import IndexReport
 from tablext_es.corpus.search import TableHit
 from tablext_es.errors import InputError
 from tablext_es.extend.recipe import parse_recipe
+from tablext_es.link.decisions import sheet_of_decisions
 from tablext_es.service import answers, shapes
 from tablext_es.service.answers import Upload, answer
 from tablext_es.service.forms import (
@@ -24,7 +26,7 @@ from tablext_es.service.forms import (
     TableForm,
     upload_name,
 )
-from tablext_es.tables.reading import ReadOptions, naming
+from tablext_es.tables.reading import ReadOptions, naming, read_upload
 
 router = APIRouter(prefix="/api")
 
@@ -45,7 +47,7 @@ def _upload(file: UploadFile, form: ReadForm) -> Upload:
 
 
 def _arguments(form: BaseModel, *handled: str) -> Any:
-    return form.model_dump(exclude={"file", "format", *_READING, *handled})
+    return {name: value for name, value in form if name not in {"file", "format", *_READING, *handled}}
 
 
 def _respond(data: bytes, format: str = "json") -> Response:
@@ -62,7 +64,7 @@ def status(tablext: Client) -> Status:
 @router.post("/read", response_model=shapes.Reading)
 def read(form: Annotated[TableForm, File()]) -> Response:
     """A file's header, key column and rows, as tablext reads them."""
-    return _respond(answer(answers.describe, _upload(form.file, form)))
+    return _respond(answers.describe(_upload(form.file, form)))
 
 
 @router.post("/extend", response_model=shapes.Extension, responses=shapes.OR_A_FILE)
@@ -74,7 +76,7 @@ def extend(tablext: Client, form: Annotated[ExtendForm, File()]) -> Response:
             arguments["recipe"] = parse_recipe(form.recipe.file.read())
     choices = Choices.model_validate_json(form.choices) if form.choices else None
     work = partial(answers.extend, tablext, arguments, choices, form.format)
-    return _respond(answer(work, _upload(form.file, form)), form.format)
+    return _respond(answer(tablext, work, _upload(form.file, form)), form.format)
 
 
 @router.post("/link", response_model=shapes.Links, responses=shapes.OR_A_FILE)
@@ -82,11 +84,12 @@ def link(tablext: Client, form: Annotated[LinkForm, File()]) -> Response:
     """Which entity each row is."""
     arguments = _arguments(form, "decisions", "decided_rows")
     if form.decisions:
-        arguments["decisions"] = _upload(form.decisions, ReadForm.model_validate({"header": True})).table()
+        sheets = read_upload(upload_name(form.decisions), form.decisions.file.read(), ReadOptions(header=True))
+        arguments["decisions"] = sheet_of_decisions(sheets)
     if form.decided_rows:
         arguments["decided_rows"] = _DECIDED_ROWS.validate_json(form.decided_rows)
     work = partial(answers.link, tablext, arguments, form.format)
-    return _respond(answer(work, _upload(form.file, form)), form.format)
+    return _respond(answer(tablext, work, _upload(form.file, form)), form.format)
 
 
 @router.get("/search")
@@ -116,6 +119,8 @@ def add_tables(tablext: Client, form: Annotated[IndexForm, File()]) -> IndexRepo
 @router.delete("/tables")
 def remove_tables(tablext: Client, table: Annotated[list[str], Query()]) -> dict[str, int]:
     """Removes tables by id from the store. Their files stay."""
+    if not all(os.path.isabs(own) or ":" in own for own in table):  # else it would be taken from the server's folder
+        raise InputError("Give each table's whole id, as a search or a result shows it.")
     return {"removed": tablext.remove(table)}
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from tablext_es.extend.options import FD_METHODS, RANKINGS
 from tablext_es.extend.options import METHODS as EXTEND_METHODS
@@ -12,6 +12,10 @@ from tablext_es.link.options import METHODS as LINK_METHODS
 
 TableFormat = Literal["json", "csv", "tsv", "xlsx", "parquet"]
 Count = Annotated[int, Field(ge=1, le=100_000)]
+
+
+# A header may be a number itself, so "#2" says the second column whatever the headers are.
+Column = Annotated[str, AfterValidator(lambda text: int(text[1:]) if re.fullmatch(r"#\d{1,5}", text) else text)]
 
 
 def upload_name(file: UploadFile) -> str:
@@ -37,7 +41,7 @@ class TableForm(ReadForm):
 
 
 class SearchForm(TableForm):
-    key: str | None = Field(None, description="A header, or a column's number from 1.")
+    key: Column | None = None
     top: Count = 20
 
 
@@ -48,7 +52,7 @@ class Choices(BaseModel):
 
 
 class ExtendForm(TableForm):
-    key: list[str] = Field([], description="Headers, or column numbers from 1. Default: find out.")
+    key: list[Column] = Field([], description="Headers, or column numbers such as 2 or #2. Default: find out.")
     add: list[str] = []
     fill: bool = False
     top: Count | None = None
@@ -65,7 +69,7 @@ class ExtendForm(TableForm):
 
 
 class LinkForm(TableForm):
-    key: str | None = Field(None, description="A header, or a column's number from 1. Default: find out.")
+    key: Column | None = None
     kb: str | None = None
     type: list[str] = []
     method: str = Field("auto", examples=list(LINK_METHODS))

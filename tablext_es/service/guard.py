@@ -1,5 +1,6 @@
 """Who may ask: the token, the Host and Origin headers, and the size of a request. Checked before a body is read."""
 
+import hmac
 import re
 import secrets
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tablext_es.errors import InputError
 
 HEALTH = "/api/health"
+_VIEWED = ("/reconcile/preview", "/page/preview.css")
 _LOOPBACK = frozenset({"127.0.0.1", "localhost", "::1"})
 _HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d{1,5})?")
 _TOKEN_IN_PATH = re.compile(r"/t/([^/]+)(/.*)")
@@ -43,6 +45,11 @@ class Access:
         """Carries the token where a client only appends to an address: the page's files, and OpenRefine."""
         return "/t/" + quote(self.token.replace("/", " "), safe="")
 
+    @property
+    def viewing_token(self) -> str:
+        """Opens only entities' previews. OpenRefine writes their addresses into the spreadsheets that it exports."""
+        return hmac.new(self.token.encode(), b"preview", "sha256").hexdigest()[:32]
+
 
 def _host_name(host: str) -> str | None:
     found = _HOST.fullmatch(host.lower())
@@ -67,7 +74,8 @@ class Guard:
             return 403, "Pages from other origins may not use this service."
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         given = (bearer * (scheme.lower() == "bearer"), in_path, QueryParams(scope["query_string"]).get("token", ""))
-        is_known = any(secrets.compare_digest(token.encode(), self._access.token.encode()) for token in given)
+        valid = [self._access.token, *[self._access.viewing_token] * (scope["path"] in _VIEWED)]
+        is_known = any(secrets.compare_digest(token.encode(), own.encode()) for token in given for own in valid)
         if not is_known and scope["path"] != HEALTH:
             return 401, "Open the address that `tablext serve` printed, or send its token as Authorization: Bearer."
         return (413, self._too_large) if int(headers.get("content-length", 0)) > self._access.most_bytes else None

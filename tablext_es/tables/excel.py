@@ -3,6 +3,8 @@
 import io
 import re
 from copy import copy
+from datetime import date
+from itertools import count
 from typing import Any
 
 import openpyxl
@@ -27,7 +29,12 @@ _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}|-?(?:0|[1-9]\d{0,4})\.\d{0,3}[1-9
 def _put(cell: Any, value: str | float | NewCell) -> Any:
     if isinstance(value, NewCell) and value.is_doubtful:
         cell.fill = _DOUBTFUL
-    content = (value.text if value.typed is None else value.typed) if isinstance(value, NewCell) else value
+    content: str | float | date
+    if isinstance(value, NewCell):
+        is_too_early = isinstance(value.typed, date) and value.typed.year < 1900  # for Excel's calendar
+        content = value.text if value.typed is None or is_too_early else value.typed
+    else:
+        content = value
     if not isinstance(content, str):
         cell.value = content
     elif len(content) > _LONGEST_CELL:
@@ -60,7 +67,9 @@ def _new_workbook(output: Output) -> openpyxl.Workbook:
     sheet = workbook.create_sheet("Table")
     _append_header(sheet, output.headers)
     numeric = [
-        i for i, cells in enumerate(output.table.columns) if all(map(_PLAIN_NUMBER.fullmatch, filter(None, cells)))
+        position
+        for position, (cells, profile) in enumerate(zip(output.table.columns, output.table.profiles, strict=True))
+        if all(_PLAIN_NUMBER.fullmatch(c) and not (profile.decimal_comma and "." in c) for c in cells if c)
     ]
     for row in output.rows():
         cells = [_appendable(sheet, value) for value in row]
@@ -71,25 +80,19 @@ def _new_workbook(output: Output) -> openpyxl.Workbook:
     return workbook
 
 
+def _first_free_column(sheet: Sheet, start: int) -> int:
+    cells = (cell for row in sheet.iter_rows(min_col=start) for cell in row)
+    return 1 + int(max((c.column for c in cells if c.value is not None or isinstance(c, MergedCell)), default=start))
+
+
 def _amended_workbook(output: Output, original: Workbook, keep_macros: bool) -> openpyxl.Workbook:
     workbook = openpyxl.load_workbook(io.BytesIO(original.data), rich_text=True, keep_vba=keep_macros)
     sheet: Sheet = workbook[original.sheet]
-    table = output.table
-    last = table.column_numbers[-1]
-    first_free = (
-        max(
-            (
-                cell.column
-                for row in sheet.iter_rows(min_col=last)
-                for cell in row
-                if cell.value is not None or isinstance(cell, MergedCell)
-            ),
-            default=last,
-        )
-        + 1
-    )
+    table, last = output.table, output.table.column_numbers[-1]
+    free = count(_first_free_column(sheet, last))
     placed = [(table.column_numbers[position], column) for position, column in output.filling.items()]
-    for number, column in enumerate(output.added, first_free):
+    for column in output.added:
+        number = original.earlier_results.get(column.name) or next(free)
         placed.append((number, column))
         sheet.column_dimensions[get_column_letter(number)].width = 18
         if table.header_row:
@@ -97,9 +100,11 @@ def _amended_workbook(output: Output, original: Workbook, keep_macros: bool) -> 
             header.font, header.fill, header.border = copy(model.font), copy(model.fill), copy(model.border)
     for number, column in placed:
         for row_number, new in zip(table.row_numbers, column.cells, strict=True):
-            cell = new and sheet.cell(row_number, number)
-            # A formula that shows nothing is not a blank to fill.
-            if new and cell and not isinstance(cell, MergedCell) and cell.data_type != "f":
+            if isinstance(cell := sheet.cell(row_number, number), MergedCell):
+                continue
+            if column.name in original.earlier_results:
+                cell.value, cell.fill = None, PatternFill()
+            if new and cell.data_type != "f":  # a formula that shows nothing is not a blank to fill
                 _put(cell, new)
     return workbook
 

@@ -1,6 +1,6 @@
 """pandas and polars data frames and plain lists, in and out. Neither library is needed until it is used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -36,8 +36,9 @@ def table_from_memory(data: Any) -> Table:
         grid = Grid([data.columns, *(list(map(cell_text, row)) for row in data.iter_rows())], header_rows=1)
         return replace(find_table("data frame", grid), frame=data)
     if isinstance(data, Mapping):
-        if len({len(values) for values in data.values()}) != 1:
-            raise InputError("The columns differ in length. Give each one value for each row.")
+        lengths = {len(own) if isinstance(own, Sized) and not isinstance(own, str) else -1 for own in data.values()}
+        if len(lengths) != 1 or -1 in lengths:
+            raise InputError("The columns must be lists of one length. Give each one value for each row.")
         data = [dict(zip(map(str, data), row, strict=True)) for row in zip(*data.values(), strict=True)]
     if not isinstance(data, Iterable) or isinstance(data, bytes):
         raise InputError(f"Cannot use a {type(data).__name__}. Give a path, a data frame or a list of names.")

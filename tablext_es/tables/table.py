@@ -22,6 +22,7 @@ class Workbook:
 
     data: bytes = field(repr=False)
     sheet: str
+    earlier_results: dict[str, int] = field(default_factory=dict)  # columns to write over, by header
 
 
 @dataclass(frozen=True)

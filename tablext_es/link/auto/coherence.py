@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from collections.abc import Set as AbstractSet
 from heapq import nsmallest
+from operator import mul
 from typing import NamedTuple
 
 from tablext_es.link.auto.candidates import Candidate, Row
@@ -41,6 +42,7 @@ class Tally:
         self._votes: Votes = defaultdict(float)
         self._total = 0.0
         self.common: Votes = {}
+        self._weights: list[float] = []
 
     def vote(self, name: str, strength: float, traits: AbstractSet[str]) -> None:
         if traits:
@@ -54,6 +56,7 @@ class Tally:
         shared = [trait for trait, votes in self._votes.items() if votes > 0.5]
         best = nsmallest(_TRAITS_KEPT, shared, key=lambda t: (-round(self._votes[t] ** 2 * self._weight(t), 6), t))
         self.common = {trait: self._votes[trait] for trait in best}
+        self._weights = list(map(self._weight, best))
 
     def expectation(self, name: str) -> tuple[Votes, float]:
         """Without this name's votes: each trait's worth (1 in all for a typical entity), and how alike those are."""
@@ -62,15 +65,16 @@ class Tally:
             total -= strength
             for trait in votes.keys() & traits:
                 votes[trait] -= strength
-        worth = {trait: count * count * self._weight(trait) for trait, count in votes.items()}
-        typical = sum(worth[trait] * count for trait, count in votes.items()) / total
-        if typical < 1e-6:
+        counts = votes.values()
+        worth = list(map(mul, map(mul, counts, counts), self._weights))
+        if (typical := sum(map(mul, worth, counts)) / total) < 1e-6:
             return {}, 0.0
-        return {trait: value / typical for trait, value in worth.items()}, typical / sum(worth.values())
+        return dict(zip(votes, map(typical.__rtruediv__, worth), strict=True)), typical / sum(worth)
 
 
 def _fit(expected: Votes, traits: AbstractSet[str]) -> float:
-    return min(1.0, math.fsum(expected[trait] for trait in expected.keys() & traits))
+    shared = expected.keys() & traits
+    return min(1.0, math.fsum(map(expected.__getitem__, shared))) if shared else 0.0
 
 
 def voters(rows: Iterable[Row]) -> list[tuple[Row, Candidate, float]]:
@@ -146,6 +150,9 @@ class TableView:
         return max(0.0, agreeing) / (max(0.0, self._stated[property_name] - own_stated) + 1)
 
     def _column_fit(self, row: Row, candidate: Candidate) -> tuple[float, float]:
+        if not candidate.agreements and not self.properties:
+            return 0.0, 0.0
+
         def reliability(position: int, name: str) -> float:
             voting = [c for c in row.candidates[:_VOTING_CANDIDATES] if c.probability > _LEAST_VOTE]
             own = sum(c.probability for c in voting if (position, name) in c.agreements)

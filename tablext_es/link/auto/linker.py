@@ -15,6 +15,7 @@ from tablext_es.link.model import LinkStatus, MentionColumn, Scored, Verdict
 
 LINKED_FROM = 0.83
 REVIEW_FROM = 0.4
+_SETTLED_FROM = 0.97
 _MOST_IN_DOUBT = 0.7
 _LOOK_FURTHER_BELOW = 0.5
 _SHOWN_FROM = _HOPELESS_BELOW = 0.002
@@ -37,7 +38,8 @@ def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) 
         row.candidates = [candidate for candidate in row.candidates if candidate.probability > _HOPELESS_BELOW]
     view = TableView(maker.rows, entities.type_share)
     add_patterned(entities, maker, view.usual_label_words())
-    score(maker.rows, weights.together, bonus, view)
+    unsettled = [row for row in maker.rows if row.confidence < _SETTLED_FROM or not row.candidates[-1].rivalry]
+    score(unsettled, weights.together, bonus, view)
     if unsure := _unsure(maker, LINKED_FROM):
         view = TableView(maker.rows, entities.type_share)
         score(unsure, weights.together, bonus, view)

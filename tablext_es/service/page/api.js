@@ -12,7 +12,8 @@ async function request(path, options) {
 export function post(path, fields) {
   const body = new FormData();
   for (const [name, values] of Object.entries(fields)) {
-    for (const value of [values].flat()) if (value !== undefined && value !== null) body.append(name, value);
+    const stated = [values].flat().filter((value) => value !== undefined && value !== null);
+    for (const value of stated) body.append(name, name === "key" ? `#${value}` : value);
   }
   return request(path, { method: "POST", body });
 }

@@ -16,7 +16,7 @@ from tablext_es.service.reconcile.ids import public_ids, resolve
 from tablext_es.tables.formats.decoding import cell_text
 from tablext_es.tables.headers import spaced
 from tablext_es.tables.profile import ColumnProfile
-from tablext_es.tables.text import fold
+from tablext_es.tables.text import fold, name_key
 
 Json = dict[str, Any]
 
@@ -83,7 +83,8 @@ def _verdicts(entities: Entities, pids: Sequence[str], queries: Sequence[ReconQu
     # Where ids are names, as in DBpedia, "Mercury" is still only a name.
     by_id = resolve(entities, {m.name for m in named if not m.name.isalpha() and " " not in m.name})
     for mention in named:
-        if (entity := by_id.get(mention.name)) and entity.label != mention.name:
+        is_a_name = any(name_key(mention.name) in other.names for other, _ in by_name[mention].candidates)
+        if (entity := by_id.get(mention.name)) and (not is_a_name or "_" in mention.name):
             by_name[mention] = Verdict("linked", [Scored(entity, 1.0)])
     return [by_name.get(m) or _by_facts(entities, query.facts) for m, query in zip(mentions, queries, strict=True)]
 

@@ -55,8 +55,11 @@ def _types(entities: Entities) -> list[str]:
 
 
 def _manifest(request: Request, entities: Entities) -> Json:
-    root = f"{request.url.scheme}://{request.headers['host']}{request.app.state.access.path}/reconcile"
-    preview = root + "/preview?id={{id}}"
+    origin, access = f"{request.url.scheme}://{request.headers['host']}", request.app.state.access
+    root, preview = (
+        f"{origin}{access.path}/reconcile",
+        f"{origin}/t/{access.viewing_token}/reconcile/preview?id={{{{id}}}}",
+    )
     return {
         "versions": ["0.2"],
         "name": f"tablext: {', '.join(kb.name for kb in entities.kbs)}",
