@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from binascii import b2a_base64
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,7 +21,8 @@ from tablext_es.errors import EngineError, InputError, StoreBusyError
 
 _SOURCE = "source"  # the stored document, as JSON
 _MARKER = "tablext"  # a file in each folder that is ours
-_WRITER_HEAP = 96_000_000
+_WRITER_HEAP = 64_000_000
+_MOST_SINGLE_TERMS = 3_000  # up to here they are several times faster than a term set
 _FIRST_SCAN_SIZE = 5_000
 
 
@@ -65,6 +67,9 @@ def _clause(schema: tantivy.Schema, clause: Clause) -> tantivy.Query:
     match clause:
         case Terms(field, values) if len(values) == 1:
             return term(schema, field, next(iter(values)), "basic")
+        case Terms(field, values) if len(values) <= _MOST_SINGLE_TERMS:
+            options = [(Occur.Should, term(schema, field, value, "basic")) for value in values]
+            return tantivy.Query.const_score_query(tantivy.Query.boolean_query(options), 1.0)
         case Terms(field, values):
             return tantivy.Query.term_set_query(schema, field, list(values))
         case AtMost(field, number):
@@ -115,6 +120,14 @@ def _best(searcher: tantivy.Searcher, kind: str, query: Query, limit: int) -> li
     ranks = searcher.fast_field_values("rank", [address for _, address in hits])
     order = sorted(zip([-score for score, _ in hits], ranks, range(len(hits)), strict=True))[:limit]
     return [Hit(-score, _load(searcher, hits[position][1])) for score, _, position in order]
+
+
+def _return_freed_memory() -> None:
+    """tantivy starts new threads at each commit, and glibc keeps what the old ones freed: 60 MB for 10,000 tables."""
+    import ctypes
+
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class EmbeddedEngine(Engine):
@@ -261,6 +274,7 @@ class EmbeddedEngine(Engine):
         with self._explained():
             if index in self._writers:
                 self._writers[index].commit()
+                _return_freed_memory()
         self._searchers.pop(index, None)
 
     def size(self, index: Index) -> int:

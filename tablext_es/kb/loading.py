@@ -1,7 +1,6 @@
 """Loading a knowledge base: into a new index, which becomes visible all at once."""
 
 import os
-import time
 import uuid
 from collections import Counter
 from collections.abc import Sequence
@@ -23,8 +22,7 @@ from tablext_es.tables.text import digest
 from tablext_es.workers import map_in_order
 
 _COUNTED_TYPES = 300
-_FIRST_CHECKPOINT_SECONDS = 2.0
-_LONGEST_CHECKPOINT_SECONDS = 30.0
+_MOST_PARTS_A_CHECKPOINT = 40_000
 
 
 @dataclass(frozen=True)
@@ -83,6 +81,11 @@ def _start_or_resume(writer: Writer, name: str, signature: str) -> tuple[Knowled
     return kb, loading["after"], loading["batch"], loading["parts"]
 
 
+def _checkpoints(parts: int) -> int:
+    """A power of eight. tantivy merges eight segments of like size, so they end as one, which is searched fastest."""
+    return 1 if parts <= _MOST_PARTS_A_CHECKPOINT else 8 * _checkpoints(parts // 8)
+
+
 def _write(
     writer: Writer, staging: Staging, path: Path, name: str, signature: str, on_progress: OnProgress
 ) -> KnowledgeBase:
@@ -90,7 +93,7 @@ def _write(
     ranges = enumerate(staging.id_ranges(after), first_batch + 1)
     tasks = (Range(path, *bounds, batch, writer.engine.encoder) for batch, bounds in ranges)
     count, types, total = kb.entities, Counter(kb.type_counts), staging.part_count
-    interval, saved_at = _FIRST_CHECKPOINT_SECONDS, time.monotonic()
+    checkpoints = _checkpoints(total)
 
     def committed() -> KnowledgeBase:
         writer.engine.commit(kb.index)
@@ -101,10 +104,9 @@ def _write(
         count, parts = count + len(done.documents), parts + done.parts
         types.update(done.types)
         on_progress(Progress("Loading", count, "entities", parts / total))
-        if time.monotonic() - saved_at > interval:
+        if parts * checkpoints // total > (parts - done.parts) * checkpoints // total:
             so_far = replace(committed(), type_counts=dict(types.most_common(20 * _COUNTED_TYPES)))
             writer.publish(loading={"kb": asdict(so_far), "after": done.last, "batch": batch, "parts": parts})
-            interval, saved_at = min(2 * interval, _LONGEST_CHECKPOINT_SECONDS), time.monotonic()
     return committed()
 
 

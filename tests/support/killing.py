@@ -22,8 +22,8 @@ def main(last_step, store, prefix, method, path):
     from tablext_es.corpus import indexing, journal
     from tablext_es.kb import loading, staging
 
-    indexing._TASK_BLOBS = staging._PARTS_A_RANGE = 2
-    journal._FIRST_COMMIT_SECONDS = loading._FIRST_CHECKPOINT_SECONDS = 0
+    indexing._TASK_BLOBS = staging._PARTS_A_RANGE = loading._MOST_PARTS_A_CHECKPOINT = 2
+    journal._FIRST_COMMIT_SECONDS = 0
     tablext, steps = Tablext(store, prefix=prefix), count(1)
     engine = tablext._store.engine
 

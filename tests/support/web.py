@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -46,7 +47,8 @@ def service(*options, token=""):
             shown = re.search(r"(http://\S+)/\?token=(\S+)", line)
             assert shown, line + process.stderr.read()
             assert not token or token not in line
-            threading.Thread(target=lambda: print(*process.stderr, sep=""), daemon=True).start()
+            process.stderr.readline()
+            threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
             headers = {"Authorization": f"Bearer {token or shown[2]}"}
             with httpx.Client(base_url=shown[1], headers=headers, timeout=300, trust_env=False) as http:
                 http.get("/api/health").raise_for_status()
