@@ -1,6 +1,5 @@
 """The `tablext` command."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import typer
 from tablext_es.cli import backup, corpus, extending, kb, linking, options, serving
 from tablext_es.cli.terminal import say
 from tablext_es.errors import InputError, TablextError
+from tablext_es.workers import collect_garbage_rarely
 
 app = typer.Typer(
     help="Find out what else is known about each row of a table, and which entity each row is.",
@@ -47,7 +47,7 @@ def before_any_command(
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # the work makes millions of small objects and few cycles
+    collect_garbage_rarely()
     try:
         app(prog_name="tablext")
     except TablextError as error:

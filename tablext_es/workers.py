@@ -1,5 +1,7 @@
 """Work on all cores. loky starts its processes without running the caller's script again."""
 
+import atexit
+import gc
 import os
 import threading
 import time
@@ -14,6 +16,8 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 _IDLE_SECONDS = 120
+# loky would take the mapped pages of the embedded index for a leak, and start its workers again.
+_WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 def worker_count() -> int:
@@ -25,8 +29,13 @@ def worker_count() -> int:
     return int(stated or cpu_count())
 
 
+def collect_garbage_rarely() -> None:
+    """For tablext's own processes. The work makes millions of small objects and few cycles."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # or leaving takes a second, to walk the caches
+
+
 def _start_worker(parent: int) -> None:
-    import gc
     import signal
 
     def leave_with_parent() -> None:
@@ -35,7 +44,7 @@ def _start_worker(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
-    gc.set_threshold(100_000)  # the work makes millions of small objects and few cycles
+    collect_garbage_rarely()
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
@@ -58,7 +67,9 @@ def run_in_worker(function: Callable[[A], R], task: A) -> R:
 def _map_in_workers(function: Callable[[A], R], tasks: Iterable[A], count: int) -> Iterator[R]:
     from loky import BrokenProcessPool, get_reusable_executor
 
-    pool = get_reusable_executor(count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),))
+    pool = get_reusable_executor(
+        count, timeout=_IDLE_SECONDS, initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+    )
     running: deque[Any] = deque()
     try:
         for task in tasks:

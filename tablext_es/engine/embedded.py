@@ -112,7 +112,8 @@ def _best(searcher: tantivy.Searcher, kind: str, query: Query, limit: int) -> li
         hits = searcher.search(translated, limit, count=False, order_by_field="rank", order=tantivy.Order.Asc).hits
         return [Hit(0.0, _load(searcher, address)) for _, address in hits]
     # tantivy breaks ties by position, so take the whole tie at the cut and order it by rank.
-    asked, is_exact = 4 * limit, not any(isinstance(clause, Words) for clause in query.scored)
+    is_exact = not any(isinstance(clause, Words) for clause in query.scored)
+    asked = limit * (4 if is_exact else 2)
     hits = searcher.search(translated, asked, count=False).hits
     while is_exact and len(hits) == asked and hits[-1][0] == hits[limit - 1][0]:
         asked *= 16

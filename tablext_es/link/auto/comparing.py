@@ -23,6 +23,9 @@ class RowFit(NamedTuple):
     qualifier_agrees: float  # with a fact: "Springfield, Illinois" and its state
 
 
+_NOTHING_TO_COMPARE = RowFit._make([0.0] * len(RowFit._fields))
+
+
 def _are_close(cell: Value, fact: Value) -> bool:
     for expected in fact.numbers:
         for number in cell.numbers:
@@ -37,19 +40,22 @@ def _are_close(cell: Value, fact: Value) -> bool:
 
 def compare(row: RowValues, traits: Traits) -> tuple[RowFit, list[tuple[int, str]]]:
     """Also lists each cell's position with each property that it agrees with."""
+    if not (row.cells or row.qualifier or row.years):
+        return _NOTHING_TO_COMPARE, []
     agreements: list[tuple[int, str]] = []
     texts = numbers = 0
+    facts = traits.facts
     for position, cell in row.cells:
         before = len(agreements)
         if words := cell.words:
-            if not words.isdisjoint(traits.fact_words):
+            if not words.isdisjoint(facts.words):
                 agreements += [
-                    (position, name) for name, fact in traits.facts if fact.words <= words or words <= fact.words
+                    (position, name) for name, fact in facts.texts if fact.words <= words or words <= fact.words
                 ]
                 texts += len(agreements) > before
             if len(words) > 1 or not cell.year:
                 continue
-        for name, fact in traits.measures:
+        for name, fact in facts.measures:
             if cell.date and fact.date:
                 if cell.date == fact.date:
                     agreements.append((position, name))
@@ -59,19 +65,21 @@ def compare(row: RowValues, traits: Traits) -> tuple[RowFit, list[tuple[int, str
             elif cell.numbers and _are_close(cell, fact):
                 agreements.append((position, name))
                 numbers += abs(cell.numbers[0]) >= _TELLING_NUMBER
-    has_year = not row.years.isdisjoint(traits.years)
-    is_near = has_year or any(str(int(year) + step) in traits.years for year in row.years for step in (-1, 1))
+    has_year = not row.years.isdisjoint(facts.years)
+    is_near = has_year or (
+        bool(facts.years) and any(str(int(year) + step) in facts.years for year in row.years for step in (-1, 1))
+    )
     qualifier = traits.qualifier - traits.label_years
     is_abbreviated = traits.initials in row.words
     fit = RowFit(
         math.log2(1 + texts),
         min(numbers, 2) / 2,
         1.0 if has_year else 0.5 * is_near,
-        bool(row.years and traits.years) and not is_near,
+        bool(row.years and facts.years) and not is_near,
         bool(row.years and traits.label_years) and not is_near,
         is_abbreviated or (len(qualifier & row.words) / len(qualifier) if qualifier else 0.0),
         bool(row.qualifier and traits.qualifier) and not is_abbreviated and row.qualifier.isdisjoint(traits.words),
         math.log2(1 + len(row.words & traits.words)),
-        bool(row.qualifier) and row.qualifier <= traits.fact_words,
+        bool(row.qualifier) and row.qualifier <= facts.words,
     )
-    return fit, list(dict.fromkeys(agreements))
+    return fit, list(dict.fromkeys(agreements)) if agreements[1:] else agreements

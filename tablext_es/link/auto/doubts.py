@@ -26,10 +26,10 @@ def _contradictions(row: Row, columns: Sequence[ContextColumn], view: TableView 
     candidate, found = row.candidates[0], {}
     agreeing = {position for position, _ in candidate.agreements}
     for position, cell in row.values.cells:
-        if position in agreeing or not cell.words or not cell.words.isdisjoint(candidate.traits.fact_words):
+        if position in agreeing or not cell.words or not cell.words.isdisjoint(candidate.traits.facts.words):
             continue
         expressed, key = view.properties.get(position) if view else None, name_key(row.mention.context[position])
-        for name, _ in candidate.traits.facts:
+        for name, _ in candidate.traits.facts.texts:
             is_reliable = view and name == expressed and view.reliability(position, name) >= _RELIABLE_FROM
             if is_reliable or header_similarity(columns[position].header, name) >= 0.75:
                 if not any(may_abbreviate(key, name_key(value_text(v))) for v in candidate.traits.entity.facts[name]):
@@ -49,8 +49,8 @@ def _about_name(row: Row, candidate: Candidate) -> str | None:
         return "the words of the name are the other way round"
     unexplained = [word for word in row.values.qualifier if word.isalpha()]
     traits = candidate.traits
-    if unexplained and (traits.qualifier or traits.facts) and not candidate.row.qualifier_in_row:
-        known = (*traits.words, *traits.fact_words)
+    if unexplained and (traits.qualifier or traits.facts.texts) and not candidate.row.qualifier_in_row:
+        known = (*traits.words, *traits.facts.words)
         if not any(word == other or may_abbreviate(word, other) for word in unexplained for other in known):
             return f"nothing known of it fits {' '.join(sorted(unexplained))!r}"
     return None

@@ -18,24 +18,31 @@ REVIEW_FROM = 0.4
 _SETTLED_FROM = 0.97
 _MOST_IN_DOUBT = 0.7
 _LOOK_FURTHER_BELOW = 0.5
-_SHOWN_FROM = _HOPELESS_BELOW = 0.002
+_SHOWN_FROM, _HOPELESS_BELOW, _HOPELESS_ALONE_BELOW = 0.002, 0.004, 0.001
 
 
 def _unsure(maker: CandidateMaker, below: float) -> list[Row]:
     return [row for row in maker.rows if row.confidence < below]
 
 
+def _drop_hopeless(rows: list[Row], below: float) -> None:
+    """Another round cannot save them, and would spend its time on them."""
+    for row in rows:
+        row.candidates = [candidate for candidate in row.candidates if candidate.probability > below]
+
+
 def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) -> tuple[CandidateMaker, TableView]:
     maker, bonus = CandidateMaker(column), smallness(entities.size)
     add_named(entities, maker)
     score(maker.rows, weights.alone, bonus)
+    _drop_hopeless(maker.rows, _HOPELESS_ALONE_BELOW)
     view = TableView(maker.rows, entities.type_share)
     score(maker.rows, weights.together, bonus, view)
     if unsure := _unsure(maker, _LOOK_FURTHER_BELOW):
+        _drop_hopeless(unsure, _HOPELESS_BELOW)
         add_similar(entities, maker, unsure)
         score(unsure, weights.together, bonus, view)
-    for row in maker.rows:  # one more round cannot save these
-        row.candidates = [candidate for candidate in row.candidates if candidate.probability > _HOPELESS_BELOW]
+    _drop_hopeless(maker.rows, _HOPELESS_BELOW)
     view = TableView(maker.rows, entities.type_share)
     add_patterned(entities, maker, view.usual_label_words())
     unsettled = [row for row in maker.rows if row.confidence < _SETTLED_FROM or not row.candidates[-1].rivalry]

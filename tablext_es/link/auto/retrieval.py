@@ -7,7 +7,7 @@ from tablext_es.kb.lookup import Entities, spelled_like, with_words
 from tablext_es.link.auto.candidates import CandidateMaker, Row
 from tablext_es.tables.text import sort_words
 
-_HITS = 8
+_HITS = 5
 _SHORTEST_TYPO, _LONGEST_TYPO = 5, 30
 
 

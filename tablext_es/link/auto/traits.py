@@ -20,8 +20,10 @@ STOP_WORDS = frozenset({
 })  # fmt: skip
 _DESCRIPTION_CHARACTERS = 160
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_DIGIT = re.compile(r"\d")
 _ISO_DATE = re.compile(r"(\d{4})(?:-\d\d(?:-\d\d)?)?")
 _MOST_CELL_WORDS = 40
+_NOTHING = frozenset[str]()
 
 
 @lru_cache(maxsize=CACHE_SIZE)
@@ -44,13 +46,13 @@ def fact_value(text: str) -> Value:
         return Value(frozenset(), (float(text),) if len(text) == 4 else (), dated[1], text if len(text) == 10 else "")
     if _PLAIN_NUMBER.fullmatch(text):
         return Value(frozenset([text]) if text[0] == "0" else frozenset(), (float(text),))
-    return cell_value(split_qualifier(text)[0], "", False, None)
+    return cell_value.__wrapped__(split_qualifier(text)[0], "", False, None)
 
 
 @lru_cache(maxsize=CACHE_SIZE)
 def cell_value(cell: str, header: str, decimal_comma: bool, day_first: bool | None) -> Value:
     text = clean(cell)
-    if not any(map(str.isdigit, text)):
+    if not _DIGIT.search(text):
         return Value(content_words(cell))
     year = found[0] if (found := YEAR.search(text)) else ""
     if quantity := parse_quantity(text, decimal_comma):
@@ -65,54 +67,59 @@ def cell_value(cell: str, header: str, decimal_comma: bool, day_first: bool | No
     return Value(frozenset(word for word in content_words(cell) if not YEAR.fullmatch(word)), (), year)
 
 
-class Traits:
-    __slots__ = (
-        "entity",
-        "fact_words",
-        "facts",
-        "initials",
-        "label_words",
-        "label_years",
-        "links",
-        "measures",
-        "qualifier",
-        "types",
-        "words",
-        "years",
-    )
+class Facts:
+    __slots__ = ("measures", "texts", "words", "years")
 
     def __init__(self, entity: Entity) -> None:
-        self.entity, self.types = entity, frozenset(entity.types)
-        self.facts: list[tuple[str, Value]] = []
+        self.texts: list[tuple[str, Value]] = []
         self.measures: list[tuple[str, Value]] = []
-        self.links, self.fact_words, self.years = set(entity.facts), set[str](), set[str]()
+        self.words, self.years = set[str](), set(YEAR.findall(entity.description[:_DESCRIPTION_CHARACTERS]))
         for name, values in entity.facts.items():
             for stated in values:
-                if isinstance(stated, str):
-                    value = fact_value(stated)
-                else:
-                    value = fact_value(stated["label"])
-                    self.links.add(stated["id"])
+                value = fact_value(stated if isinstance(stated, str) else stated["label"])
                 if value.words:
-                    self.facts.append((name, value))
-                    self.fact_words |= value.words
+                    self.texts.append((name, value))
+                    self.words |= value.words
                 else:
                     self.measures.append((name, value))
                     self.years.add(value.year)
-        label, description = entity.label, entity.description[:_DESCRIPTION_CHARACTERS]
-        self.label_words = label_words = content_words(label)
-        self.qualifier = label_words - content_words(split_qualifier(label)[0].partition(", ")[0])
-        place = label.partition(", ")[2].lower().split()
-        self.initials = "".join(word[0] for word in place) if len(place) > 1 else ""  # Fayetteville, NC
-        self.label_years = frozenset(YEAR.findall(label))
-        self.years.update(self.label_years, YEAR.findall(description))
         self.years.discard("")
-        self.words = set(label_words)
-        if description:
-            self.words.update(fold_prose(description).split())
-            self.words -= STOP_WORDS
-        for type_name in entity.types[:2]:
-            self.words.update(read_header(type_name).words)
+
+
+class Traits:
+    """Facts and links are worked out on first use: a bare name needs neither, nor does a hopeless candidate."""
+
+    __slots__ = ("_facts", "_links", "entity", "initials", "label_words", "label_years", "qualifier", "types", "words")
+
+    def __init__(self, entity: Entity) -> None:
+        self.entity, self.types, label = entity, frozenset(entity.types), entity.label
+        self._facts: Facts | None = None
+        self._links: set[str] | None = None
+        self.label_words = self.words = content_words(label)
+        self.qualifier, self.initials = _NOTHING, ""
+        if not label.replace(" ", "").isalnum():
+            self.qualifier = self.label_words - content_words(split_qualifier(label)[0].partition(", ")[0])
+            place = label.partition(", ")[2].lower().split()
+            self.initials = "".join(word[0] for word in place) if len(place) > 1 else ""  # Fayetteville, NC
+        self.label_years = frozenset(YEAR.findall(label)) if "1" in label or "2" in label else _NOTHING
+        if entity.description:
+            self.words = self.words.union(fold_prose(entity.description[:_DESCRIPTION_CHARACTERS]).split()) - STOP_WORDS
+        if entity.types:
+            self.words = self.words.union(*(read_header(name).words for name in entity.types[:2]))
+
+    @property
+    def facts(self) -> Facts:
+        if self._facts is None:
+            self._facts = Facts(self.entity)
+            self._facts.years |= self.label_years
+        return self._facts
+
+    @property
+    def links(self) -> set[str]:
+        """Its properties, and the entities that it refers to."""
+        if self._links is None:
+            self._links = {*self.entity.facts, *self.entity.references()}
+        return self._links
 
 
 class RowValues:
