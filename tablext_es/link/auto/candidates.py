@@ -14,7 +14,7 @@ from tablext_es.tables.headers import read_header
 from tablext_es.tables.spelling import is_typo
 from tablext_es.tables.thesaurus import related_words
 
-_MOST_NAMESAKES = 20
+_MOST_BARE_NAMESAKES = 40
 _LEAST_SIMILARITY = 0.35  # of a candidate that has only some of the name's words
 
 
@@ -59,7 +59,8 @@ class Row:
 class CandidateMaker:
     """Works out once for a table what several rows share."""
 
-    def __init__(self, column: MentionColumn) -> None:
+    def __init__(self, column: MentionColumn, most_namesakes: int = 20) -> None:
+        self._most_namesakes = most_namesakes
         header = read_header(column.header)
         self._header_words = frozenset() if header.is_generic else header.core | related_words(header.core)
         self._traits: dict[Entity, Traits] = {}
@@ -95,9 +96,9 @@ class CandidateMaker:
         for number, entity in enumerate(dict.fromkeys(entities)):
             if entity in row.weighed:
                 continue
-            if number >= _MOST_NAMESAKES and hints.isdisjoint(content_words(entity.label)):
+            if number >= self._most_namesakes and hints.isdisjoint(content_words(entity.label)):
                 is_bare = content_words(entity.label) == row.name.words  # as all are in a list of customers
-                if not is_bare or (number >= 2 * _MOST_NAMESAKES and not compare(row.values, self.traits(entity))[1]):
+                if not is_bare or (number >= _MOST_BARE_NAMESAKES and not compare(row.values, self.traits(entity))[1]):
                     continue
             row.weighed.add(entity)
             key = (row.mention.name, entity)

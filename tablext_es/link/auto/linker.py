@@ -54,7 +54,8 @@ def weigh_together(entities: Entities, column: MentionColumn, weights: Weights) 
 
 
 def weigh_alone(entities: Entities, column: MentionColumn, weights: Weights) -> CandidateMaker:
-    maker, bonus = CandidateMaker(column), smallness(entities.size)
+    # With no other rows to speak for it, a little-known namesake cannot win.
+    maker, bonus = CandidateMaker(column, most_namesakes=6), smallness(entities.size)
     add_named(entities, maker)
     score(maker.rows, weights.alone, bonus)
     add_similar(entities, maker, unsure := _unsure(maker, _LOOK_FURTHER_BELOW))
@@ -65,7 +66,7 @@ def weigh_alone(entities: Entities, column: MentionColumn, weights: Weights) -> 
 def decide(row: Row, column: MentionColumn, view: TableView | None) -> Verdict:
     scored = [Scored(c.traits.entity, c.probability) for c in row.candidates if c.probability >= _SHOWN_FROM]
     # Namesakes that nothing tells apart share the probability; one of them is still likely, so a person should look.
-    is_among_namesakes = sum(c.probability for c in row.candidates if c.name.similarity == 1) >= LINKED_FROM
+    is_among_namesakes = sum(c.probability for c in row.candidates if c.name.similarity == 1) >= 0.95
     if not scored or (row.confidence < REVIEW_FROM and not is_among_namesakes):
         return Verdict("none", scored, ["no candidate is likely" if scored else "no entity has a name like it"])
     if against := doubts(row, column.context, view):

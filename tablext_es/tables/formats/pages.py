@@ -14,10 +14,14 @@ Element = Any  # lxml's stubs lack the HTML methods
 
 _LAYOUT_CLASS = re.compile(r"navbox|infobox|sidebar|\b[a-z]?mbox|metadata|\btoc\b")
 _MARKS = "./th | .//b | .//strong | parent::thead"
+# One by one, because libxml2 takes quadratic time for a union or for nested descendants.
 _UNSEEN = (
-    "//script | //style | //td//*[contains(translate(@style, ' ', ''), 'display:none')]"
-    " | //th//*[contains(translate(@style, ' ', ''), 'display:none')] | //*[contains(@class, 'sortkey')]"
-    " | //sup[contains(@class, 'reference') or .//a[starts-with(@href, '#')]] | //a[starts-with(@href, '#')][sup]"
+    "//script",
+    "//style",
+    "//*[@style][contains(translate(@style, ' ', ''), 'display:none')][ancestor::td or ancestor::th]",
+    "//*[@class][contains(@class, 'sortkey')]",
+    "//sup[contains(@class, 'reference') or .//a[starts-with(@href, '#')]]",
+    "//a[starts-with(@href, '#')][sup]",
 )
 
 
@@ -58,14 +62,19 @@ def read_page(text: str) -> list[Grid]:
         page: Element = lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
     except lxml.etree.LxmlError as error:
         raise InputError(f"it is not a readable HTML page ({error}).") from None
-    for unseen in page.xpath(_UNSEEN):
+    for unseen in (element for path in _UNSEEN for element in page.xpath(path)):
         unseen.drop_tree()
     for block in page.iter("br", "p", "li", "div"):
         block.tail = " " + (block.tail or "")
     grids: list[Grid] = []
     marks_headers = page.find(".//th") is not None
     for table in page.iter("table"):
-        rows = table.xpath("./tr | ./thead/tr | ./tbody/tr | ./tfoot/tr")
+        rows = [
+            row
+            for part in table.iterchildren("tr", "thead", "tbody", "tfoot")
+            for row in part.findall("tr") or [part]
+            if row.tag == "tr"
+        ]
         if len(rows) < 2 or _is_layout(table):
             continue
         records = _records(rows)
