@@ -12,8 +12,18 @@ CONTENTS = {"t2d": "t2d", "wiki": "wikitables", "kb": "kb"}
 
 
 def shown(value):
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:,.0f}" if value >= 100 else f"{value:.3f}" if value < 1 else f"{value:#.3g}"
+        return (
+            f"{value:,.0f}"
+            if value >= 1000
+            else f"{value:.1f}"
+            if value >= 10
+            else f"{value:.3f}"
+            if value < 1
+            else f"{value:#.3g}"
+        )
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 

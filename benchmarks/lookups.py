@@ -29,6 +29,10 @@ def measured(name, look_up, rows):
     return {"Tool": name, "Rows": len(rows), "Rows a second": len(rows) / seconds, "F1": f1}
 
 
+def entities_by_row(links):
+    return {link.row: link.entity for link in links.rows}
+
+
 def by_tablext(tablext, rows, _):
     links = {
         path: {link.row: link.entity for link in tablext.link(path, key=1).rows} for path in {row[0] for row in rows}
@@ -58,9 +62,7 @@ def main(bench):
         rows = [measured("datasette-reconcile", partial(peers.by_reconciliation, url), sample)]
     for engine in bench.engines:
         rows.append(
-            measured(
-                f"tablext in one process, {engine}", partial(by_tablext, bench.filled(engine, "kb"), sample), sample
-            )
+            measured(f"tablext link_each, {engine}", partial(by_tablext, bench.filled(engine, "kb"), sample), sample)
         )
         with service(*bench.options(engine, "kb")) as served:
             url = f"{served.url}/reconcile?token={served.token}"

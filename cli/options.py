@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 from typer import Argument, Option
@@ -10,6 +10,7 @@ from typer import Argument, Option
 from tablext_es.arguments import ReadArguments
 from tablext_es.cli.terminal import showing_progress, visible
 from tablext_es.client import Tablext
+from tablext_es.progress import ignore
 
 Store = Annotated[
     str | None,
@@ -47,9 +48,11 @@ def _print_request(request: str) -> None:
 
 
 @contextmanager
-def open_client(store: str | None, prefix: str | None, trace: bool = False) -> Iterator[Tablext]:
+def open_client(
+    store: str | None, prefix: str | None, trace: bool = False, is_quiet: bool = False
+) -> Iterator[Tablext]:
     with (
-        showing_progress() as on_progress,
+        nullcontext(ignore) if is_quiet else showing_progress() as on_progress,
         Tablext(store, prefix=prefix, trace=_print_request if trace else None, on_progress=on_progress) as tablext,
     ):
         yield tablext

@@ -26,7 +26,7 @@ def serve(
 
     fixed = os.environ.get("TABLEXT_TOKEN")
     access = Access.of(fixed, [host, *(allow_host or ())], max_upload << 20)
-    with options.open_client(store, prefix, trace) as tablext:
+    with options.open_client(store, prefix, trace, is_quiet=True) as tablext:
         tablext.status()  # a store that cannot be reached is reported now, not at the first request
         listener, url = listen(host, port)
         token = "$TABLEXT_TOKEN" if fixed else access.token  # a lasting secret stays out of logs
