@@ -34,9 +34,8 @@ def entities_by_row(links):
 
 
 def by_tablext(tablext, rows, _):
-    links = {
-        path: {link.row: link.entity for link in tablext.link(path, key=1).rows} for path in {row[0] for row in rows}
-    }
+    paths = sorted({row[0] for row in rows})
+    links = dict(zip(paths, tablext.link_each(paths, entities_by_row, key=1), strict=True))
     return [links[path][row] for path, row, _, _ in rows]
 
 
