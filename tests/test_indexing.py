@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 import tarfile
 import zipfile
 
@@ -116,3 +118,17 @@ def test_keyword_search_puts_headers_before_cells(example):
     assert found[0] == "capitals.csv"
     assert "sizes.csv" in found
     assert example.search(text='zebra AND "*"') == []
+
+
+def test_workers_start_from_a_script_without_a_main_guard(tmp_path):
+    write_all(tmp_path / "in", **{f"t{number}": CAPITALS for number in range(1100)})
+    script = """
+        import multiprocessing
+        from tablext_es import Tablext
+        print(Tablext("store").index("in").added, len(multiprocessing.active_children()))
+    """
+    command, environment = (
+        [sys.executable, write(tmp_path / "script.py", script)],
+        {**os.environ, "TABLEXT_WORKERS": "2"},
+    )
+    assert subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout == "1100 2\n"

@@ -42,16 +42,19 @@ def service(*options, token=""):
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, env={**os.environ, "TABLEXT_TOKEN": token}
     ) as process:
+        echo = threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True)
         try:
             line = process.stderr.readline()
             shown = re.search(r"(http://\S+)/\?token=(\S+)", line)
             assert shown, line + process.stderr.read()
             assert not token or token not in line
             process.stderr.readline()
-            threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
+            echo.start()
             headers = {"Authorization": f"Bearer {token or shown[2]}"}
             with httpx.Client(base_url=shown[1], headers=headers, timeout=300, trust_env=False) as http:
                 http.get("/api/health").raise_for_status()
                 yield Service(shown[1], token or shown[2], http, process)
         finally:
             process.kill()
+            if echo.is_alive():
+                echo.join()
