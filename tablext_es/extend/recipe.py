@@ -77,7 +77,7 @@ def _choice(stated: Any) -> Choice:
 def parse_recipe(data: bytes) -> Recipe:
     try:
         stated = _checked(orjson.loads(decode(data, None)), dict, "a recipe")
-        if (format := stated.pop("format", FORMAT)) > FORMAT:
+        if (format := _checked(stated.pop("format", FORMAT), int, "its format")) > FORMAT:
             raise InputError(f"it has format {format}, and this tablext reads up to {FORMAT}. Upgrade tablext.")
         recipe = Recipe(**{"key": [], **stated})
         return recipe._replace(

@@ -32,7 +32,10 @@ def install():
 
             async def solve_and_install():
                 packages = rattler.VirtualPackage.detect()
-                records = await rattler.solve(["conda-forge"], [f"opensearch =={VERSION}"], virtual_packages=packages)
+                java = ["openjdk <24"] * VERSION.startswith("2.")  # version 2 needs Java's security manager
+                records = await rattler.solve(
+                    ["conda-forge"], [f"opensearch =={VERSION}", *java], virtual_packages=packages
+                )
                 await rattler.install(records, target, show_progress=False)
 
             asyncio.run(solve_and_install())

@@ -45,6 +45,7 @@ def _entity_part(record: Part) -> Part:
     if record.get("description"):
         part["description"] = _text(record["description"], "the description")
     if (popularity := record.get("popularity")) is not None:
+        popularity = int(popularity) if isinstance(popularity, str) and popularity.isdecimal() else popularity
         if not isinstance(popularity, int | float) or popularity < 0:
             raise ValueError("the popularity must be a number from 0")
         part["popularity"] = popularity
