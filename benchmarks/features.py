@@ -57,7 +57,7 @@ def formats(bench):
         rows[name] = {"Format": name, "Read, s": timed(load_table, path, ReadOptions())[0]}
     with bench.open(bench.engines[0], "part") as tablext:
         tablext.drop()
-        tablext.index(table)
+        tablext.index(table, include_outputs=True)
         extension = tablext.extend(frame[["Name"]])
         tablext.drop()
     for name in FORMATS:

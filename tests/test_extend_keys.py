@@ -96,6 +96,12 @@ def test_the_query_and_earlier_outputs_are_no_evidence(corpus_of, tmp_path):
     ]
 
 
+def test_a_source_stays_one_when_a_result_happens_to_look_like_it(corpus_of, tmp_path):
+    tablext = corpus_of(moons="Planet,Moon\nMars,Phobos\nNeptune,Triton\n")
+    tablext.extend({"Planet": ["Mars", "Neptune"]}).write(tmp_path / "result.csv")
+    assert corpus_of(moons="Planet,Moon\nMars,Deimos\nNeptune,Triton\n").status().tables == 1
+
+
 @given(st.text())
 def test_folding_twice_changes_nothing(text):
     assert fold(fold(text)) in (fold(text), "")  # "NULL." folds to a word for a missing value

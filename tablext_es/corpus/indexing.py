@@ -126,7 +126,14 @@ class Indexer:
                 step.runs[origin.file].table_count += len(stored)
             else:
                 changed.append((origin, blob))
-        return Task(changed, self._journal.next_batch(), self._options, self._outputs, self._journal.engine.encoder)
+        return Task(
+            changed,
+            self._journal.next_batch(),
+            self._options,
+            self._outputs,
+            self._journal.engine.encoder,
+            set(step.stored),
+        )
 
     def _record(self, outcome: Outcome, step: _Step) -> None:
         run = step.runs[outcome.origin.file]

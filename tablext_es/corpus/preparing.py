@@ -1,7 +1,7 @@
 """The part of indexing that worker processes do: from a file's bytes to encoded documents."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tablext_es.corpus.documents import Origin, table_documents
@@ -21,6 +21,7 @@ class Task(NamedTuple):
     options: ReadOptions
     outputs: OutputLedger
     encoder: Encoder
+    indexed: Collection[str]  # the blobs that have tables in the store
 
 
 class Encoded(NamedTuple):
@@ -43,7 +44,7 @@ def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
         except InputError as error:
             yield Outcome(origin, [], str(error), has_failed=True)
             continue
-        if not tables or task.outputs.wrote(blob, tables):
+        if not tables or task.outputs.wrote(blob, tables, origin.blob in task.indexed):
             yield Outcome(origin, [], _OWN_OUTPUT if tables else "it holds no table.")
             continue
         for table in tables:

@@ -42,11 +42,15 @@ class OutputLedger(NamedTuple):
     def record_layout(self, headers: Sequence[str], first_cells: Sequence[str]) -> None:
         self._append(_layout_mark(headers, first_cells))
 
-    def wrote(self, blob: Blob, tables: Sequence[Table]) -> bool:
+    def wrote(self, blob: Blob, tables: Sequence[Table], is_source: bool) -> bool:
+        """A file that is a source already may share a result's layout, because the result was made from it."""
         if not self.is_consulted or not self.path.exists():
             return False
         recorded = _load(self.path, self.path.stat().st_size)
-        marks = [digest(blob.data), *(_layout_mark(table.headers, table.columns[0]) for table in tables)]
+        marks = [
+            digest(blob.data),
+            *(_layout_mark(table.headers, table.columns[0]) for table in tables if not is_source),
+        ]
         return any(
             mark in recorded and recorded[mark] - _CLOCK_SLACK <= (blob.modified or time.time()) for mark in marks
         )
