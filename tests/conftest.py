@@ -35,6 +35,12 @@ def private_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def own_ledger(tmp_path_factory, monkeypatch):
+    """One test's output must not make another's input look like tablext's own."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
 @pytest.fixture(scope="session")
 def benchmark_folder():
     if not os.environ.get("TABLEXT_TEST_DATA"):
