@@ -21,8 +21,8 @@ def main(bench):
         height = 0.8 / len(columns)
         for number, column in enumerate(columns if rows else ()):
             places = [place + (number + 0.5) * height - 0.4 for place in range(len(rows))]
-            axes.barh(places, [row[column] for row in rows], height, label=column, color=COLOURS[number], log=True)
-            axes.legend(frameon=False)
+            axes.barh(places, [row[column] for row in rows], height, label=column, color=COLOURS[number])
+            axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=3)
         axes.set_yticks(range(len(rows)), [label.format(**row) for row in rows])
         axes.invert_yaxis()
         axes.set_title(title, loc="left")
