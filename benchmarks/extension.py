@@ -3,7 +3,7 @@
 from itertools import product
 
 from tablext_es.extend.options import FD_METHODS, RANKINGS
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 AUTHORS_SECONDS = 880  # the thesis author's code, as the benchmark folder gives it for such a machine
 MEASURES = {

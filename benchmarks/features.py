@@ -9,8 +9,8 @@ import pandas
 from benchmarks.measure import TABLEXT, run, timed
 from benchmarks.scaling import write_names
 from tablext_es.arguments import load_table
-from tablext_es.tables.reading import ReadOptions
-from tablext_es.tables.writing import FORMATS
+from tablext_es.formats.reading import ReadOptions
+from tablext_es.formats.writing import FORMATS
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ROWS = 20_000

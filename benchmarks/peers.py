@@ -11,7 +11,7 @@ import httpx
 import pandas
 
 from tablext_es.engine.dsl import chunks
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 from tests.support.opensearch import free_port, wait_for
 
 

@@ -18,7 +18,7 @@ from tablext_es.engine import dsl, embedded
 from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Overlap, Query
 from tablext_es.engine.schema import COLUMNS
-from tablext_es.tables.text import CACHE_SIZE, fold
+from tablext_es.values.text import CACHE_SIZE, fold
 
 TOP = 50
 OVERLAP = "SELECT col, count(*) AS shared FROM cells WHERE value IN ({}) GROUP BY col"

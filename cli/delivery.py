@@ -13,11 +13,11 @@ from typer import Exit
 from tablext_es.batch import Failure
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.errors import InputError
+from tablext_es.formats import writing
+from tablext_es.formats.reading import FIRST_SHEET
+from tablext_es.formats.sources import split_suffixes, without_credentials
 from tablext_es.result import Result, refuse_to_overwrite
-from tablext_es.tables import writing
 from tablext_es.tables.output import distinct_names
-from tablext_es.tables.reading import FIRST_SHEET
-from tablext_es.tables.sources import split_suffixes, without_credentials
 
 
 class Rendered(NamedTuple):

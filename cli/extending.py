@@ -13,7 +13,7 @@ from tablext_es.cli.corpus import report_problems
 from tablext_es.cli.delivery import Destination, Rendered
 from tablext_es.errors import InputError
 from tablext_es.extend.result import Extension
-from tablext_es.tables.reading import FIRST_SHEET
+from tablext_es.formats.reading import FIRST_SHEET
 
 
 def _render(destination: Destination, why: Sequence[str], recipe: str | None, extension: Extension) -> Rendered:

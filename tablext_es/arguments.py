@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Recipe, read_recipe
+from tablext_es.formats.frames import table_from_memory
+from tablext_es.formats.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
+from tablext_es.formats.sources import Location, walk
 from tablext_es.link.decisions import sheet_of_decisions
 from tablext_es.link.options import LinkOptions
-from tablext_es.tables.frames import table_from_memory
-from tablext_es.tables.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
-from tablext_es.tables.sources import Location, walk
 from tablext_es.tables.table import ColumnRef, Table
 
 if TYPE_CHECKING:

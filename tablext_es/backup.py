@@ -19,14 +19,14 @@ from tablext_es.engine.queries import Document, Query, where
 from tablext_es.engine.schema import Index
 from tablext_es.engine.store import State, Store, Writer
 from tablext_es.errors import InputError, UnusableStoreError
+from tablext_es.formats import sources
+from tablext_es.formats.reading import naming
+from tablext_es.formats.writing import replacing
 from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import entity_document, entity_uid
 from tablext_es.progress import OnProgress, Progress
-from tablext_es.tables import sources
 from tablext_es.tables.profile import ColumnProfile
-from tablext_es.tables.reading import naming
 from tablext_es.tables.table import Table
-from tablext_es.tables.writing import replacing
 from tablext_es.workers import map_in_order
 
 FORMAT = 1

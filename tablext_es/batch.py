@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 from tablext_es.engine.dsl import chunks
 from tablext_es.engine.store import Address, Store
 from tablext_es.errors import InputError, UnusableStoreError
+from tablext_es.formats import sources
+from tablext_es.formats.reading import TABLE_SUFFIXES, ReadOptions, read_tables
 from tablext_es.progress import OnProgress, Progress
-from tablext_es.tables import sources
-from tablext_es.tables.reading import TABLE_SUFFIXES, ReadOptions, read_tables
 from tablext_es.tables.table import Table
 from tablext_es.workers import map_in_order
 

@@ -37,6 +37,8 @@ from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
+from tablext_es.formats.reading import ReadOptions
+from tablext_es.formats.sources import Location, source_id
 from tablext_es.kb.catalog import all_indices, knowledge_bases
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
@@ -49,10 +51,8 @@ from tablext_es.link.result import Links
 from tablext_es.progress import OnProgress, ignore
 from tablext_es.result import output_ledger
 from tablext_es.tables.headers import spaced
-from tablext_es.tables.reading import ReadOptions
-from tablext_es.tables.sources import Location, source_id
 from tablext_es.tables.table import ColumnRef, Table
-from tablext_es.tables.text import digest, fold
+from tablext_es.values.text import digest, fold
 
 if TYPE_CHECKING:
     from tablext_es.backup import BackupReport

@@ -11,7 +11,7 @@ from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import mapping
 from tablext_es.engine.store import Address
 from tablext_es.errors import EngineError, InputError
-from tablext_es.tables.sources import is_url, without_credentials
+from tablext_es.formats.sources import is_url, without_credentials
 
 
 def data_view_requests(prefix: str) -> Iterator[Document]:

@@ -5,8 +5,8 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablext_es.tables.spelling import is_typo
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.spelling import is_typo
+from tablext_es.values.text import fold, name_key
 from tests.support.files import EXAMPLES, cells, names, write
 
 CAPITALS = """

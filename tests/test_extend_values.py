@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablext_es.tables.dates import parse_date
-from tablext_es.tables.numbers import parse_quantity
+from tablext_es.values.dates import parse_date
+from tablext_es.values.numbers import parse_quantity
 from tests.support.files import cells, names
 
 PEAKS = ["Mount Everest", "Aconcagua", "Denali", "K2"]

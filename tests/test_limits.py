@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from tablext_es.tables import limits
+from tablext_es.formats import limits
 from tests.support.files import run
 
 

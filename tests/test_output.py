@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablext_es import InputError, TablextError
-from tablext_es.tables.writing import as_text
+from tablext_es.formats.writing import as_text
 from tests.support.files import assert_one_line, run, write, write_all
 
 STATIONS = """

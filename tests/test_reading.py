@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablext_es import InputError
-from tablext_es.tables.reading import ReadOptions, read_tables, read_upload
+from tablext_es.formats.reading import ReadOptions, read_tables, read_upload
 from tests.support.files import cells, run, write
 from tests.support.web import serving_files
 

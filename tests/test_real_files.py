@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 
-from tablext_es.tables.reading import ReadOptions, read_tables, read_upload
+from tablext_es.formats.reading import ReadOptions, read_tables, read_upload
 
 # For each table of a file: a header and its place from 1, and the number of data rows.
 EXPECTED = {

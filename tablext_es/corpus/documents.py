@@ -9,7 +9,7 @@ from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import COLUMNS, ROWS, TABLES, Index
 from tablext_es.tables.headers import search_words
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import digest, fold, name_key
+from tablext_es.values.text import digest, fold, name_key
 
 # A table lists this many of its names, for matching typos and telling what kind of thing it is about.
 LISTED_NAMES = 5_000

@@ -12,12 +12,12 @@ from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Document, where
 from tablext_es.engine.schema import FILES
 from tablext_es.errors import InputError
+from tablext_es.formats import sources
+from tablext_es.formats.ledger import OutputLedger
+from tablext_es.formats.reading import ReadOptions
+from tablext_es.formats.sources import Blob
 from tablext_es.progress import OnProgress, Progress
-from tablext_es.tables import sources
-from tablext_es.tables.outputs import OutputLedger
-from tablext_es.tables.reading import ReadOptions
-from tablext_es.tables.sources import Blob
-from tablext_es.tables.text import digest
+from tablext_es.values.text import digest
 from tablext_es.workers import map_in_order
 
 _TASK_BYTES = 500_000

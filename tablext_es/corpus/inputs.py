@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from tablext_es.errors import InputError
-from tablext_es.tables import sources
-from tablext_es.tables.reading import TABLE_SUFFIXES
-from tablext_es.tables.sources import Location, Member
-from tablext_es.tables.text import digest
+from tablext_es.formats import sources
+from tablext_es.formats.reading import TABLE_SUFFIXES
+from tablext_es.formats.sources import Location, Member
+from tablext_es.values.text import digest
 
 
 class InputFile(NamedTuple):

@@ -9,7 +9,7 @@ from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import AtMost, Document, Query, where
 from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES, Index
 from tablext_es.engine.store import Store, Writer
-from tablext_es.tables.text import digest
+from tablext_es.values.text import digest
 
 _CONTENT = (ROWS, COLUMNS, TABLES)
 _FIRST_COMMIT_SECONDS = 2.0

@@ -8,9 +8,9 @@ from tablext_es.corpus.documents import Origin, table_documents
 from tablext_es.engine.base import Encoder
 from tablext_es.engine.schema import Index
 from tablext_es.errors import InputError
-from tablext_es.tables.outputs import OutputLedger
-from tablext_es.tables.reading import ReadOptions, parse_blob
-from tablext_es.tables.sources import Blob
+from tablext_es.formats.ledger import OutputLedger
+from tablext_es.formats.reading import ReadOptions, parse_blob
+from tablext_es.formats.sources import Blob
 
 _OWN_OUTPUT = "tablext wrote it, so it is no evidence. `index --include-outputs` takes it."
 

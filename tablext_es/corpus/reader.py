@@ -13,7 +13,7 @@ from tablext_es.engine.store import State
 from tablext_es.errors import UnusableStoreError
 from tablext_es.tables.headers import is_attribute_name
 from tablext_es.tables.profile import ColumnProfile
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 EMPTY_STORE = (
     "The store holds no tables. Add some with `tablext index PATH`; docs/getting-data.md says where to find them."

@@ -7,7 +7,7 @@ from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import where
 from tablext_es.engine.schema import FILES
 from tablext_es.errors import InputError
-from tablext_es.tables.sources import Location, source_id, without_credentials
+from tablext_es.formats.sources import Location, source_id, without_credentials
 
 
 def _find(journal: Journal, reference: Location) -> dict[str, str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tablext_es.corpus.reader import ColumnHit, Corpus
 from tablext_es.engine.queries import where
 from tablext_es.errors import InputError
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 
 @dataclass(frozen=True)

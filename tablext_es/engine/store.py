@@ -19,7 +19,7 @@ from tablext_es.engine.connection import ClusterOptions
 from tablext_es.engine.queries import AtMost, Query, Terms
 from tablext_es.engine.schema import Index
 from tablext_es.errors import EngineError, InputError, StoreBusyError, UnusableStoreError
-from tablext_es.tables.sources import Location, is_url
+from tablext_es.formats.sources import Location, is_url
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from tablext_es.extend.model import Found, Group
 from tablext_es.extend.result import EMPTY, Cell, Column, Source
-from tablext_es.tables.text import clean
+from tablext_es.values.text import clean
 
 
 def commonest_header(group: Group) -> str:

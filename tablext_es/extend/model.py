@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.options import ExtendOptions
+from tablext_es.formats.sources import source_id
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import Scored
 from tablext_es.tables.profile import ValueType
-from tablext_es.tables.sources import source_id
 from tablext_es.tables.table import Table
-from tablext_es.tables.units import Unit, header_measure
+from tablext_es.values.units import Unit, header_measure
 
 Kind = Literal["single", "set"]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tablext_es.errors import InputError, check_choice
 from tablext_es.extend.recipe import Recipe
-from tablext_es.tables.sources import source_id
+from tablext_es.formats.sources import source_id
 from tablext_es.tables.table import ColumnRef
 
 METHODS = ("auto", "thesis", "search-join", "infogather")

@@ -21,7 +21,7 @@ from tablext_es.link.model import Scored
 from tablext_es.tables.headers import is_telling
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import clean, fold
+from tablext_es.values.text import clean, fold
 
 _CLOSE_HEADERS = 6
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import orjson
 
 from tablext_es.errors import InputError
-from tablext_es.tables import sources
-from tablext_es.tables.formats.decoding import decode
-from tablext_es.tables.reading import naming
+from tablext_es.formats import sources
+from tablext_es.formats.decoding import decode
+from tablext_es.formats.reading import naming
 from tablext_es.tables.table import ColumnRef, Table
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 FORMAT = 1
 

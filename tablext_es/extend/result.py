@@ -10,15 +10,15 @@ from tablext_es.errors import InputError, check_choice
 from tablext_es.extend.model import Kind, Rejection
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Choice, Correction, Recipe, RowFinder
+from tablext_es.formats.sources import Location
+from tablext_es.formats.writing import replacing
 from tablext_es.result import Result, refuse_to_overwrite
 from tablext_es.tables.headers import header_similarity
-from tablext_es.tables.numbers import parse_quantity
 from tablext_es.tables.output import NewCell, NewColumn, Output
 from tablext_es.tables.profile import ValueType
-from tablext_es.tables.sources import Location
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import fold
-from tablext_es.tables.writing import replacing
+from tablext_es.values.numbers import parse_quantity
+from tablext_es.values.text import fold
 
 DEFAULT_TOP = 10
 DOUBTFUL_BELOW = 0.7

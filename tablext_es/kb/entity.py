@@ -9,7 +9,7 @@ from typing import Any
 
 from tablext_es.engine.queries import Document
 from tablext_es.kb.names import fact_term, name_terms
-from tablext_es.tables.text import fold, fold_prose
+from tablext_es.values.text import fold, fold_prose
 
 _INDEXED_DESCRIPTION = 2_000
 

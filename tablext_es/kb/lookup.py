@@ -9,7 +9,7 @@ from tablext_es.engine.queries import Document, Near, Prefix, Query, Terms, Word
 from tablext_es.errors import UnusableStoreError
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 ANY = Query()
 _MOST_WORDS = 12

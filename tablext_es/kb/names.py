@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from tablext_es.tables.text import fold, fold_clean, name_key, sort_words, split_qualifier
+from tablext_es.values.text import fold, fold_clean, name_key, sort_words, split_qualifier
 
 _LEGAL_FORMS = frozenset({
     "inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "llp", "plc", "gmbh", "ag",

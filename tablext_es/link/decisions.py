@@ -9,7 +9,7 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.result import OUTPUT_COLUMNS, Link, proposal_text
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 _ID, _, _, _STATUS, _PROPOSAL = OUTPUT_COLUMNS
 _REFUSALS = frozenset({"none", "no", "rejected", "reject", "wrong"})

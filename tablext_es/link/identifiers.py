@@ -9,7 +9,7 @@ from tablext_es.kb.lookup import Entities
 from tablext_es.kb.names import short_name
 from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.tables.profile import spread
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.text import fold, name_key
 
 _SAMPLE_SIZE = 12
 _SIMILAR_NAME = 70

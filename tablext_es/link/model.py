@@ -8,7 +8,7 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.tables.profile import ColumnProfile
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 LinkStatus = Literal["linked", "review", "none"]
 

@@ -10,9 +10,9 @@ import orjson
 from tablext_es.arguments import ExtendArguments, LinkArguments
 from tablext_es.client import Tablext
 from tablext_es.extend.result import Extension
+from tablext_es.formats.reading import FIRST_SHEET, PART_MARK, ReadOptions, only_table, read_upload
 from tablext_es.result import Result
 from tablext_es.service.forms import Choices
-from tablext_es.tables.reading import FIRST_SHEET, PART_MARK, ReadOptions, only_table, read_upload
 from tablext_es.tables.table import Table
 from tablext_es.workers import run_in_worker, worker_count
 

@@ -12,6 +12,7 @@ from tablext_es.corpus.indexing import IndexReport
 from tablext_es.corpus.search import TableHit
 from tablext_es.errors import InputError
 from tablext_es.extend.recipe import parse_recipe
+from tablext_es.formats.reading import ReadOptions, naming, read_upload
 from tablext_es.link.decisions import sheet_of_decisions
 from tablext_es.service import answers, shapes
 from tablext_es.service.answers import Upload, answer
@@ -26,7 +27,6 @@ from tablext_es.service.forms import (
     TableForm,
     upload_name,
 )
-from tablext_es.tables.reading import ReadOptions, naming, read_upload
 
 router = APIRouter(prefix="/api")
 

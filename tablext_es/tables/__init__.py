@@ -1,1 +1,1 @@
-"""Tables: reading, writing, cleaning, value types, and finding the header and the key."""
+"""A table of text cells: its columns' types, its headers and its key."""

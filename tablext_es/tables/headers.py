@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablext_es.tables.dates import YEAR
-from tablext_es.tables.text import CACHE_SIZE, fold, fold_clean, split_qualifier
 from tablext_es.tables.thesaurus import related, related_words
-from tablext_es.tables.units import header_measure
+from tablext_es.values.dates import YEAR
+from tablext_es.values.text import CACHE_SIZE, fold, fold_clean, split_qualifier
+from tablext_es.values.units import header_measure
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _FILLER = frozenset({"the", "of", "and", "or", "in", "by", "for", "at", "to", "s", "est", "as"})

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
-from tablext_es.tables.dates import YEAR, parse_date, puts_day_first
-from tablext_es.tables.numbers import parse_quantity, uses_decimal_comma
-from tablext_es.tables.text import CACHE_SIZE, clean, fold, is_placeholder
-from tablext_es.tables.units import header_measure
+from tablext_es.values.dates import YEAR, parse_date, puts_day_first
+from tablext_es.values.numbers import parse_quantity, uses_decimal_comma
+from tablext_es.values.text import CACHE_SIZE, clean, fold, is_placeholder
+from tablext_es.values.units import header_measure
 
 ValueType = Literal["text", "number", "date"]
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from tablext_es.corpus.reader import CorpusTable
 from tablext_es.extend.auto.readings import closeness, rescaled
 from tablext_es.extend.auto.select import read_claims
 from tablext_es.extend.model import Candidate, Claim, Found, Job, JoinedRow, Match
-from tablext_es.tables.units import UNITS, Unit
+from tablext_es.values.units import UNITS, Unit
 
 _SAMPLE_SIZE = 30
 _THOUSANDS = (1.0, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9)

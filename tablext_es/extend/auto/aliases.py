@@ -9,7 +9,7 @@ from tablext_es.extend.auto.lexicon import Lexicon, Sense
 from tablext_es.extend.auto.readings import are_alike_words
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.tables.headers import read_header
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 _CERTAINTY = 0.9
 _CODE_WORDS = frozenset({

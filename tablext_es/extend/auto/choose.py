@@ -9,8 +9,8 @@ from tablext_es.extend.auto.agreement import are_comparable, compare, converted,
 from tablext_es.extend.auto.voting import trust
 from tablext_es.extend.model import Candidate, Claim, Found, Group, Job, Rejection
 from tablext_es.tables.headers import header_similarity, read_header
-from tablext_es.tables.text import clean, fold
-from tablext_es.tables.units import header_measure
+from tablext_es.values.text import clean, fold
+from tablext_es.values.units import header_measure
 
 _LEAST_LIKENESS = 0.4
 _FORM_WORDS = frozenset({"date", "year"})

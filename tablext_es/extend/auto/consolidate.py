@@ -9,8 +9,8 @@ from tablext_es.extend.columns import build_column, source_name
 from tablext_es.extend.model import Basis, Found, Group, Job
 from tablext_es.extend.result import Cell, Column, Evidence, Value
 from tablext_es.tables.headers import is_telling, spaced
-from tablext_es.tables.text import clean
-from tablext_es.tables.units import header_measure
+from tablext_es.values.text import clean
+from tablext_es.values.units import header_measure
 
 WRITTEN_FROM = 0.45  # two sources that contradict each other give less, so the cell stays empty
 _MOST_ALTERNATIVES = 8

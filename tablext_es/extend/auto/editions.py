@@ -8,8 +8,8 @@ from dataclasses import replace
 from tablext_es.corpus.reader import CorpusTable
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Job
-from tablext_es.tables.dates import YEAR
 from tablext_es.tables.headers import read_header
+from tablext_es.values.dates import YEAR
 
 
 def _year(table: CorpusTable) -> str | None:

@@ -10,11 +10,11 @@ from tablext_es.extend.auto.lexicon import Lexicon, Name, Sense, qualifier_words
 from tablext_es.extend.auto.readings import are_alike_words, context_token
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
-from tablext_es.tables.dates import YEAR
 from tablext_es.tables.headers import header_similarity
 from tablext_es.tables.profile import spread
-from tablext_es.tables.spelling import is_turned_round, may_abbreviate
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.dates import YEAR
+from tablext_es.values.spelling import is_turned_round, may_abbreviate
+from tablext_es.values.text import fold, name_key
 
 UNCLEAR = 0.4  # a row that may be about a namesake yields alternatives, not values
 _PLAUSIBLE = 0.75  # yields values that are marked doubtful

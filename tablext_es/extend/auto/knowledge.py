@@ -12,7 +12,7 @@ from tablext_es.link.auto.linker import link_auto
 from tablext_es.link.model import Mention, Scored, mention_column
 from tablext_es.link.pipeline import blocks
 from tablext_es.tables.profile import profile_column
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 _MOST_NAMES = 40
 _MOST_PROPERTIES = 100

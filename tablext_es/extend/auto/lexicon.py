@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tablext_es.extend.model import Job
-from tablext_es.tables.dates import parse_date
-from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
+from tablext_es.values.dates import parse_date
+from tablext_es.values.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
 
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
 _SLOT_CERTAINTY = 0.45

@@ -12,8 +12,8 @@ from tablext_es.extend.auto.agreement import compare, own_column
 from tablext_es.extend.auto.choose import merged_claims
 from tablext_es.extend.model import Candidate, Found, Group, Job, Reading
 from tablext_es.tables.headers import read_header
-from tablext_es.tables.numbers import format_number, parse_quantity
-from tablext_es.tables.units import IMPERIAL, SCALE_NAMES, Unit, header_measure
+from tablext_es.values.numbers import format_number, parse_quantity
+from tablext_es.values.units import IMPERIAL, SCALE_NAMES, Unit, header_measure
 
 _AROUND_DIGITS = re.compile(r"([^\d\-−]*)[-−]?\d(?:[\d.,' ]*\d)?(\D*)")
 _GROUPED = re.compile(r"\d([,.' ])\d{3}(?!\d)")

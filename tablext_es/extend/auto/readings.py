@@ -5,11 +5,11 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from tablext_es.extend.model import Reading
-from tablext_es.tables.dates import YEAR, parse_date
-from tablext_es.tables.numbers import parse_quantity
 from tablext_es.tables.profile import ColumnProfile
-from tablext_es.tables.text import CACHE_SIZE, cell_values, fold_clean, is_placeholder, name_key
-from tablext_es.tables.units import Unit
+from tablext_es.values.dates import YEAR, parse_date
+from tablext_es.values.numbers import parse_quantity
+from tablext_es.values.text import CACHE_SIZE, cell_values, fold_clean, is_placeholder, name_key
+from tablext_es.values.units import Unit
 
 _SMALL_COUNT = 100  # whole numbers below it are equal or different, never close
 _TURNING_WORDS = frozenset({"north", "south", "east", "west", "new", "not", "no", "non", "central", "equatorial"})

@@ -11,7 +11,7 @@ from tablext_es.extend.auto.sources import LEAST_FIT, Kinship, Listing, best_hit
 from tablext_es.extend.auto.typos import find_typos, find_variants, with_legal_forms
 from tablext_es.extend.model import Found, Job, Rejection
 from tablext_es.tables.headers import words_to_find
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 MAX_TABLES = 80
 _MAX_TABLES_FOR_ONE_COLUMN = 150

@@ -10,8 +10,8 @@ from tablext_es.extend.auto.readings import read_all, read_text
 from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Kind, Match, Rejection
 from tablext_es.tables.headers import header_similarity, read_header
 from tablext_es.tables.profile import spread
-from tablext_es.tables.text import cell_values, clean, name_key
-from tablext_es.tables.units import header_measure
+from tablext_es.values.text import cell_values, clean, name_key
+from tablext_es.values.units import header_measure
 
 _POSITION_WORDS = frozenset({
     "rank", "ranking", "rk", "pos", "position", "no", "nr", "num", "#", "place", "seed", "row", "order", "sl", "sr",

@@ -10,7 +10,7 @@ from tablext_es.extend.auto.lexicon import Lexicon
 from tablext_es.extend.model import Job
 from tablext_es.tables.headers import header_similarity, is_attribute_name, read_header
 from tablext_es.tables.profile import spread
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.text import fold, name_key
 
 LEAST_FIT = 0.5
 _MOST_ANCHORS = 8

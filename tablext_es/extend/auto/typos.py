@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
 from tablext_es.kb.names import USUAL_LEGAL_FORMS, legal_forms, without_legal_form
-from tablext_es.tables.spelling import is_typo
-from tablext_es.tables.text import sort_words
+from tablext_es.values.spelling import is_typo
+from tablext_es.values.text import sort_words
 
 _CERTAINTY = 0.75
 _VARIANT_CERTAINTY = 0.85

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from tablext_es.extend.model import Candidate, Found, Group, Job
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 MERGE_DISTANCE = 0.5
 

@@ -15,7 +15,7 @@ from tablext_es.extend.thesis.group import MERGE_DISTANCE, cluster, distances, o
 from tablext_es.extend.thesis.search import MINIMUM_OVERLAP
 from tablext_es.extend.thesis.select import select_by_key
 from tablext_es.pagerank import pagerank
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 
 def select(job: Job, found: Found) -> list[Candidate]:

@@ -5,7 +5,7 @@ from functools import partial
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Group, Job
 from tablext_es.extend.thesis import consolidate, group, infogather, rank, search, select
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 
 def _with_equal_header(job: Job, found: Found, groups: list[Group]) -> Group | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from tablext_es.extend.model import Found, Group, Job
 from tablext_es.extend.result import Column
 from tablext_es.extend.thesis.statistics import count_pairs, mean
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 
 def header_relatedness(job: Job, found: Found, columns: list[Column]) -> list[float]:

@@ -2,7 +2,7 @@
 
 from tablext_es.corpus.search import best_of_each_table, value_overlap
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 MINIMUM_OVERLAP = 0.3
 _MAX_TABLES = 2_000

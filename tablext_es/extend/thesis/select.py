@@ -7,7 +7,7 @@ from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Match, 
 from tablext_es.extend.thesis.dependencies import Pairs, is_approximate_dependency, is_proven_dependency
 from tablext_es.extend.thesis.group import cluster
 from tablext_es.extend.thesis.statistics import count_pairs, mean, npmi
-from tablext_es.tables.text import cell_values, fold
+from tablext_es.values.text import cell_values, fold
 
 MINIMUM_NPMI = 0.1
 

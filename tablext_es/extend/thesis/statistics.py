@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from tablext_es.corpus.reader import Corpus
-from tablext_es.tables.text import fold
+from tablext_es.values.text import fold
 
 
 def count_pairs(corpus: Corpus, pairs: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:

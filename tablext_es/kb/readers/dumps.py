@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import IO
 
+from tablext_es.formats import limits, sources
+from tablext_es.formats.reading import TABLE_SUFFIXES, ReadOptions, parse_blob
+from tablext_es.formats.sources import Blob, Member
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.lines import Lines, looks_like_lines, parse_lines
 from tablext_es.kb.readers.lists import read_list
 from tablext_es.kb.readers.parts import PartBatch
-from tablext_es.tables import limits, sources
-from tablext_es.tables.reading import TABLE_SUFFIXES, ReadOptions, parse_blob
-from tablext_es.tables.sources import Blob, Member
 from tablext_es.workers import map_in_order
 
 _RDF = (".nt", ".ttl", ".n3")

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from tablext_es.formats.decoding import cell_text
 from tablext_es.kb.readers.parts import Part, PartBatch
 from tablext_es.kb.readers.wikidata import add_wikidata_entity
-from tablext_es.tables.formats.decoding import cell_text
 
 
 class Lines(NamedTuple):

@@ -9,7 +9,7 @@ from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import cell_values, clean
+from tablext_es.values.text import cell_values, clean
 
 
 def _ids(table: Table, options: LoadOptions, label: int) -> list[str]:

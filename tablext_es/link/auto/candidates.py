@@ -11,8 +11,8 @@ from tablext_es.link.auto.names import Name, NameFit, name_fit, read_name
 from tablext_es.link.auto.traits import RowValues, Traits, content_words
 from tablext_es.link.model import Mention, MentionColumn
 from tablext_es.tables.headers import read_header
-from tablext_es.tables.spelling import is_typo
 from tablext_es.tables.thesaurus import related_words
+from tablext_es.values.spelling import is_typo
 
 _MOST_BARE_NAMESAKES = 40
 _LEAST_SIMILARITY = 0.35  # of a candidate that has only some of the name's words

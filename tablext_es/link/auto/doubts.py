@@ -9,8 +9,8 @@ from tablext_es.link.auto.candidates import Candidate, Row
 from tablext_es.link.auto.coherence import TableView
 from tablext_es.link.model import ContextColumn
 from tablext_es.tables.headers import header_similarity
-from tablext_es.tables.spelling import is_turned_round, may_abbreviate
-from tablext_es.tables.text import clean, fold, name_key
+from tablext_es.values.spelling import is_turned_round, may_abbreviate
+from tablext_es.values.text import clean, fold, name_key
 
 _RELIABLE_FROM = 0.6
 LONGEST_QUOTE = 60

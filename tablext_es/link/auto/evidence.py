@@ -3,7 +3,7 @@
 from tablext_es.link.auto.candidates import Candidate, Row
 from tablext_es.link.auto.coherence import TableFit, TableView
 from tablext_es.link.auto.doubts import LONGEST_QUOTE, describe_difference
-from tablext_es.tables.text import clean
+from tablext_es.values.text import clean
 
 
 def _about_name(candidate: Candidate) -> str:

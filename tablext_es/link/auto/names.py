@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.names import short_label_key, without_legal_form
 from tablext_es.tables.headers import read_header
-from tablext_es.tables.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, sort_words, split_qualifier
+from tablext_es.values.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, sort_words, split_qualifier
 
 _BREAK = re.compile(r", |; | [-–—/] |: |\n|/| aka | or |\"")
 _TRAILING_DATES = re.compile(

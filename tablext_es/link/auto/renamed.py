@@ -9,7 +9,7 @@ from tablext_es.link.auto.coherence import TableView
 from tablext_es.link.auto.names import name_fit
 from tablext_es.link.model import MentionColumn
 from tablext_es.tables.profile import spread
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 _SURE = 0.8
 _SAMPLE_SIZE = 10

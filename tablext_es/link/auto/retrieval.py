@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tablext_es.engine.queries import Query
 from tablext_es.kb.lookup import Entities, spelled_like, with_words
 from tablext_es.link.auto.candidates import CandidateMaker, Row
-from tablext_es.tables.text import sort_words
+from tablext_es.values.text import sort_words
 
 _HITS = 5
 _SHORTEST_TYPO, _LONGEST_TYPO = 5, 30

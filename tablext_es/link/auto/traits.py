@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from tablext_es.kb.entity import Entity
 from tablext_es.link.model import ContextColumn, Mention
-from tablext_es.tables.dates import YEAR, parse_date
 from tablext_es.tables.headers import read_header
-from tablext_es.tables.numbers import parse_quantity
-from tablext_es.tables.text import CACHE_SIZE, clean, fold, fold_prose, split_qualifier
-from tablext_es.tables.units import header_measure
+from tablext_es.values.dates import YEAR, parse_date
+from tablext_es.values.numbers import parse_quantity
+from tablext_es.values.text import CACHE_SIZE, clean, fold, fold_prose, split_qualifier
+from tablext_es.values.units import header_measure
 
 STOP_WORDS = frozenset({
     "a", "an", "and", "are", "as", "at", "born", "by", "de", "for", "from", "has", "in", "is", "it", "its", "known",

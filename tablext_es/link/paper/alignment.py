@@ -9,15 +9,15 @@ import lxml.etree
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from tablext_es.errors import InputError
+from tablext_es.formats import sources
+from tablext_es.formats.reading import naming
+from tablext_es.formats.sources import Location
+from tablext_es.formats.writing import replacing
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import Mention, MentionColumn, Scored, Verdict
 from tablext_es.link.paper.ontology import TableOntology
-from tablext_es.tables import sources
-from tablext_es.tables.reading import naming
-from tablext_es.tables.sources import Location
-from tablext_es.tables.text import clean, digest
-from tablext_es.tables.writing import replacing
+from tablext_es.values.text import clean, digest
 
 _TABLE, _KB = "http://tablext.invalid/table", "http://tablext.invalid/kb"
 _ROW, _ENTITY = f"{_TABLE}#row-", f"{_KB}#entity-"

@@ -11,7 +11,7 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.pagerank import pagerank
-from tablext_es.tables.text import name_key
+from tablext_es.values.text import name_key
 
 _CANDIDATES_A_MENTION = 8
 _ROWS_A_GRAPH = 25  # the graph is quadratic

@@ -14,7 +14,7 @@ from tablext_es.link.auto.traits import content_words
 from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.tables.profile import spread
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import clean, fold, name_key, sort_words
+from tablext_es.values.text import clean, fold, name_key, sort_words
 
 _WORD_HITS = 20
 _LOOSE_HITS = 200

@@ -8,9 +8,9 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities, by_popularity, with_words
 from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.link.paper.lookups import exact_matches, reference_columns
-from tablext_es.tables.dates import parse_date
-from tablext_es.tables.numbers import parse_quantity
-from tablext_es.tables.text import clean, name_key
+from tablext_es.values.dates import parse_date
+from tablext_es.values.numbers import parse_quantity
+from tablext_es.values.text import clean, name_key
 
 _BLOCK_SIZE = 30  # for each row, beside the exact names; all that share a token would be most of a large base
 _ROUNDS = 4

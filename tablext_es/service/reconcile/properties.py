@@ -13,8 +13,8 @@ from tablext_es.kb.lookup import Entities, of_types
 from tablext_es.service.reconcile.ids import public_ids, resolve
 from tablext_es.service.reconcile.matching import Json
 from tablext_es.tables.headers import spaced
-from tablext_es.tables.text import fold
-from tablext_es.tables.units import header_measure
+from tablext_es.values.text import fold
+from tablext_es.values.units import header_measure
 
 FROM_CORPUS = "corpus:"
 LIMIT_SETTING = {

@@ -18,7 +18,7 @@ from tablext_es.service.reconcile import properties
 from tablext_es.service.reconcile.ids import public_ids, resolve
 from tablext_es.service.reconcile.matching import Json, ReconQuery, described, named_type, reconcile
 from tablext_es.tables.headers import spaced
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.text import fold, name_key
 
 router = APIRouter(prefix="/reconcile")
 

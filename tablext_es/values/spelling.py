@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from tablext_es.tables.text import fold, name_key
+from tablext_es.values.text import fold, name_key
 
 _SHORTEST_WORD = 6
 _SOUND_ALIKE = ("aeiouy", "ck", "cs", "sz", "mn", "vw")

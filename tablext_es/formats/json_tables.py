@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import Any
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
-from tablext_es.tables.formats.decoding import cell_text
-from tablext_es.tables.layout import Grid
+from tablext_es.formats import limits
+from tablext_es.formats.decoding import cell_text
+from tablext_es.formats.layout import Grid
 
 # Numbers stay as they were written: 1.10 is not 1.1, and long ids keep their digits.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)

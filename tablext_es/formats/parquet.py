@@ -4,9 +4,9 @@ import pyarrow
 import pyarrow.parquet
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
-from tablext_es.tables.formats.decoding import cell_text
-from tablext_es.tables.layout import Grid
+from tablext_es.formats import limits
+from tablext_es.formats.decoding import cell_text
+from tablext_es.formats.layout import Grid
 
 
 def read_parquet(data: bytes) -> Grid:

@@ -6,9 +6,9 @@ import zipfile
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
-from tablext_es.tables.formats.decoding import cell_text
-from tablext_es.tables.layout import Grid
+from tablext_es.formats import limits
+from tablext_es.formats.decoding import cell_text
+from tablext_es.formats.layout import Grid
 from tablext_es.tables.table import Workbook
 
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tablext_es.tables.sources import Blob
+from tablext_es.formats.sources import Blob
 from tablext_es.tables.table import Table
-from tablext_es.tables.text import digest, fold
+from tablext_es.values.text import digest, fold
 
 _CLOCK_SLACK = 0.02  # file times lag the clock by a tick
 

@@ -17,7 +17,7 @@ from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
+from tablext_es.formats import limits
 
 Location = str | os.PathLike[str]
 

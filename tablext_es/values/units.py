@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablext_es.tables.text import CACHE_SIZE, clean
+from tablext_es.values.text import CACHE_SIZE, clean
 
 
 class Unit(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from tablext_es.tables.text import CACHE_SIZE
-from tablext_es.tables.units import CURRENCIES, MONEY_SCALES, SCALES, UNITS, Unit
+from tablext_es.values.text import CACHE_SIZE
+from tablext_es.values.units import CURRENCIES, MONEY_SCALES, SCALES, UNITS, Unit
 
 
 class Quantity(NamedTuple):

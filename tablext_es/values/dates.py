@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-from tablext_es.tables.text import CACHE_SIZE
+from tablext_es.values.text import CACHE_SIZE
 
 _MONTH_NAMES = (
     "january jan januar janvier enero",

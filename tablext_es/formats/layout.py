@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import compress, pairwise
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
-from tablext_es.tables.dates import YEAR
+from tablext_es.formats import limits
 from tablext_es.tables.profile import UNSTATED, Notation, ValueType, majority_type, spread, value_type
 from tablext_es.tables.table import Table, Workbook
-from tablext_es.tables.text import clean, fold
-from tablext_es.tables.units import header_measure
+from tablext_es.values.dates import YEAR
+from tablext_es.values.text import clean, fold
+from tablext_es.values.units import header_measure
 
 Row = list[str]
 

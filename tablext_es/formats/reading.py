@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from tablext_es.errors import InputError, check_choice
-from tablext_es.tables import limits, sources
-from tablext_es.tables.formats.decoding import decode
-from tablext_es.tables.formats.delimited import read_delimited
-from tablext_es.tables.formats.json_tables import read_json
-from tablext_es.tables.layout import Grid, find_table
+from tablext_es.formats import limits, sources
+from tablext_es.formats.decoding import decode
+from tablext_es.formats.delimited import read_delimited
+from tablext_es.formats.json_tables import read_json
+from tablext_es.formats.layout import Grid, find_table
+from tablext_es.formats.sources import Blob, Member
 from tablext_es.tables.profile import NOTATIONS
-from tablext_es.tables.sources import Blob, Member
 from tablext_es.tables.table import Table
 
 PART_MARK = "#"
@@ -56,16 +56,16 @@ def _grids(blob: Blob, options: ReadOptions) -> list[Grid]:
     if suffix not in TABLE_SUFFIXES or suffix == ".xls" or blob.data.startswith(b"PK\x03\x04"):
         suffix = next((s for start, s in _SUFFIX_OF_FIRST_BYTES.items() if blob.data.startswith(start)), ".csv")
     if suffix in _WORKBOOKS:
-        from tablext_es.tables.formats.spreadsheets import read_workbook
+        from tablext_es.formats.spreadsheets import read_workbook
 
         return read_workbook(blob.data, wanted)
     if suffix == ".parquet":
-        from tablext_es.tables.formats.parquet import read_parquet
+        from tablext_es.formats.parquet import read_parquet
 
         return [read_parquet(blob.data)]
     text = decode(blob.data, options.encoding)
     if suffix in _PAGES:
-        from tablext_es.tables.formats.pages import read_page
+        from tablext_es.formats.pages import read_page
 
         return [grid for grid in read_page(text) if wanted in (None, grid.part, grid.part.split()[-1])]
     if suffix == ".json" or suffix in _JSON_LINES:

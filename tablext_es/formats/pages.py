@@ -7,8 +7,8 @@ import lxml.etree
 import lxml.html
 
 from tablext_es.errors import InputError
-from tablext_es.tables import limits
-from tablext_es.tables.layout import Grid
+from tablext_es.formats import limits
+from tablext_es.formats.layout import Grid
 
 Element = Any  # lxml's stubs lack the HTML methods
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from tablext_es.errors import InputError, TablextError
+from tablext_es.formats.sources import Location
 from tablext_es.tables.output import NewCell, Output
-from tablext_es.tables.sources import Location
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -53,7 +53,7 @@ def _parquet(output: Output) -> bytes:
 
 def render(output: Output, format: str, keep_macros: bool = False) -> bytes:
     if format == "xlsx":
-        from tablext_es.tables.excel import render_workbook
+        from tablext_es.formats.excel import render_workbook
 
         return render_workbook(output, keep_macros)
     return _parquet(output) if format == "parquet" else _delimited(output, "\t" if format == "tsv" else ",")

@@ -1,1 +1,0 @@
-"""One reader for each file format. Each turns bytes into grids of text."""
