@@ -8,7 +8,7 @@ import pandas
 
 from benchmarks.measure import TABLEXT, run, timed
 from benchmarks.scaling import write_names
-from tablext_es.arguments import load_table
+from tablext_es.calls.arguments import load_table
 from tablext_es.formats.reading import ReadOptions
 from tablext_es.formats.writing import FORMATS
 

@@ -17,13 +17,13 @@ from scipy.optimize import minimize
 
 from benchmarks.data import LINK_SETS, Data
 from tablext_es import Tablext
-from tablext_es.arguments import load_table
-from tablext_es.engine.dsl import chunks
+from tablext_es.calls.arguments import load_table
 from tablext_es.formats.reading import ReadOptions
 from tablext_es.link.auto.linker import link_auto, weigh_alone, weigh_together
 from tablext_es.link.auto.scoring import FEATURES, NONE_FEATURES, WEIGHTS_FILE, Weights, fitted_weights
 from tablext_es.link.model import mention_column
-from tablext_es.workers import map_in_order
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.workers import map_in_order
 
 FOLDS = 5
 REGULARISATION = 1e-4

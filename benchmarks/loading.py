@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.bench import CONTENTS
 from benchmarks.measure import TABLEXT, run, timed
 from tablext_es import Tablext
-from tablext_es.engine.dsl import chunks
+from tablext_es.runtime.chunks import chunks
 
 
 def record(store, prefix, name, path, file):

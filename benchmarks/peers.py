@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 import httpx
 import pandas
 
-from tablext_es.engine.dsl import chunks
+from tablext_es.runtime.chunks import chunks
 from tablext_es.values.text import fold
 from tests.support.opensearch import free_port, wait_for
 

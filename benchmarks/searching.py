@@ -15,9 +15,9 @@ from SetSimilaritySearch import SearchIndex
 from benchmarks.measure import median_ms, timed
 from tablext_es.corpus.reader import Corpus
 from tablext_es.engine import dsl, embedded
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Overlap, Query
 from tablext_es.engine.schema import COLUMNS
+from tablext_es.runtime.chunks import chunks
 from tablext_es.values.text import CACHE_SIZE, fold
 
 TOP = 50

@@ -13,8 +13,8 @@ from typer import Argument, Exit, Option
 from tablext_es.cli import options
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.corpus.indexing import IndexReport
-from tablext_es.errors import InputError, check_choice
 from tablext_es.formats.writing import as_text
+from tablext_es.runtime.errors import InputError, check_choice
 
 _MOST_AMBIGUITIES = 5
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from typer import Exit
 
-from tablext_es.batch import Failure
+from tablext_es.calls.batch import Failure
 from tablext_es.cli.terminal import count, emit, say
-from tablext_es.errors import InputError
 from tablext_es.formats import writing
 from tablext_es.formats.reading import FIRST_SHEET
+from tablext_es.formats.result import Result, refuse_to_overwrite
 from tablext_es.formats.sources import split_suffixes, without_credentials
-from tablext_es.result import Result, refuse_to_overwrite
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import distinct_names
 
 

@@ -11,9 +11,9 @@ from typer import Option
 from tablext_es.cli import options
 from tablext_es.cli.corpus import report_problems
 from tablext_es.cli.delivery import Destination, Rendered
-from tablext_es.errors import InputError
 from tablext_es.extend.result import Extension
 from tablext_es.formats.reading import FIRST_SHEET
+from tablext_es.runtime.errors import InputError
 
 
 def _render(destination: Destination, why: Sequence[str], recipe: str | None, extension: Extension) -> Rendered:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-from tablext_es.arguments import LinkArguments
+from tablext_es.calls.arguments import LinkArguments
 from tablext_es.cli import options
 from tablext_es.cli.delivery import Destination
 from tablext_es.cli.terminal import say
-from tablext_es.errors import InputError
 from tablext_es.link.result import Links
+from tablext_es.runtime.errors import InputError
 
 
 def _preview(links: Links) -> None:

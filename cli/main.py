@@ -9,8 +9,8 @@ import typer
 
 from tablext_es.cli import backup, corpus, extending, kb, linking, options, serving
 from tablext_es.cli.terminal import say
-from tablext_es.errors import InputError, TablextError
-from tablext_es.workers import collect_garbage_rarely
+from tablext_es.runtime.errors import InputError, TablextError
+from tablext_es.runtime.workers import collect_garbage_rarely
 
 app = typer.Typer(
     help="Find out what else is known about each row of a table, and which entity each row is.",

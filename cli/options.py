@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tablext_es.arguments import ReadArguments
+from tablext_es.calls.arguments import ReadArguments
 from tablext_es.cli.terminal import showing_progress, visible
 from tablext_es.client import Tablext
-from tablext_es.progress import ignore
+from tablext_es.runtime.progress import ignore
 
 Store = Annotated[
     str | None,

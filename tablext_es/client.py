@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
-from tablext_es.arguments import (
+from tablext_es.calls.arguments import (
     ExtendArguments,
     LinkArguments,
     LoadArguments,
@@ -22,7 +22,7 @@ from tablext_es.arguments import (
     load_table,
     split_arguments,
 )
-from tablext_es.batch import Failure, run_each, worker_store
+from tablext_es.calls.batch import Failure, run_each, worker_store
 from tablext_es.corpus.indexing import Indexer, IndexReport
 from tablext_es.corpus.inputs import Inputs, from_bytes
 from tablext_es.corpus.journal import open_journal
@@ -33,11 +33,11 @@ from tablext_es.engine.base import Tracer
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES
 from tablext_es.engine.store import Address, State, Store, resolve_address
-from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
 from tablext_es.formats.reading import ReadOptions
+from tablext_es.formats.result import output_ledger
 from tablext_es.formats.sources import Location, source_id
 from tablext_es.kb.catalog import all_indices, knowledge_bases
 from tablext_es.kb.entity import Entity
@@ -48,14 +48,14 @@ from tablext_es.link.model import Scored, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.pipeline import key_position, link_table
 from tablext_es.link.result import Links
-from tablext_es.progress import OnProgress, ignore
-from tablext_es.result import output_ledger
+from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.progress import OnProgress, ignore
 from tablext_es.tables.headers import spaced
 from tablext_es.tables.table import ColumnRef, Table
 from tablext_es.values.text import digest, fold
 
 if TYPE_CHECKING:
-    from tablext_es.backup import BackupReport
+    from tablext_es.collection.backup import BackupReport
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -293,13 +293,13 @@ class Tablext:
 
     def export(self, path: Location) -> "BackupReport":
         """Writes all tables, entities and vectors to a zip file."""
-        from tablext_es.backup import export_store
+        from tablext_es.collection.backup import export_store
 
         return export_store(self._store, path, self._on_progress)
 
     def import_(self, path: Location) -> "BackupReport":
         """Reads an export. It replaces tables of the same id and knowledge bases of the same name."""
-        from tablext_es.backup import import_store
+        from tablext_es.collection.backup import import_store
 
         return import_store(self._store, path, self._on_progress)
 

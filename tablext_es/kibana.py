@@ -10,8 +10,8 @@ from tablext_es.engine.connection import node_urls
 from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import mapping
 from tablext_es.engine.store import Address
-from tablext_es.errors import EngineError, InputError
 from tablext_es.formats.sources import is_url, without_credentials
+from tablext_es.runtime.errors import EngineError, InputError
 
 
 def data_view_requests(prefix: str) -> Iterator[Document]:

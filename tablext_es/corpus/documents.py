@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import COLUMNS, ROWS, TABLES, Index
+from tablext_es.runtime.chunks import chunks
 from tablext_es.tables.headers import search_words
 from tablext_es.tables.table import Table
 from tablext_es.values.text import digest, fold, name_key

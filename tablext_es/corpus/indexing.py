@@ -8,17 +8,17 @@ from tablext_es.corpus.documents import Origin
 from tablext_es.corpus.inputs import InputFile, is_gone
 from tablext_es.corpus.journal import Journal, file_record
 from tablext_es.corpus.preparing import Encoded, Outcome, Task, prepare, prepare_lazily
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Document, where
 from tablext_es.engine.schema import FILES
-from tablext_es.errors import InputError
 from tablext_es.formats import sources
 from tablext_es.formats.ledger import OutputLedger
 from tablext_es.formats.reading import ReadOptions
 from tablext_es.formats.sources import Blob
-from tablext_es.progress import OnProgress, Progress
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.progress import OnProgress, Progress
+from tablext_es.runtime.workers import map_in_order
 from tablext_es.values.text import digest
-from tablext_es.workers import map_in_order
 
 _TASK_BYTES = 500_000
 _TASK_BLOBS = 500

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from tablext_es.errors import InputError
 from tablext_es.formats import sources
 from tablext_es.formats.reading import TABLE_SUFFIXES
 from tablext_es.formats.sources import Location, Member
+from tablext_es.runtime.errors import InputError
 from tablext_es.values.text import digest
 
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import AtMost, Document, Query, where
 from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES, Index
 from tablext_es.engine.store import Store, Writer
+from tablext_es.runtime.chunks import chunks
 from tablext_es.values.text import digest
 
 _CONTENT = (ROWS, COLUMNS, TABLES)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tablext_es.corpus.documents import Origin, table_documents
 from tablext_es.engine.base import Encoder
 from tablext_es.engine.schema import Index
-from tablext_es.errors import InputError
 from tablext_es.formats.ledger import OutputLedger
 from tablext_es.formats.reading import ReadOptions, parse_blob
 from tablext_es.formats.sources import Blob
+from tablext_es.runtime.errors import InputError
 
 _OWN_OUTPUT = "tablext wrote it, so it is no evidence. `index --include-outputs` takes it."
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tablext_es.engine.base import Engine
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Document, Overlap, Query, Terms, where
 from tablext_es.engine.schema import COLUMNS, ROWS, TABLES, Index
 from tablext_es.engine.store import State
-from tablext_es.errors import UnusableStoreError
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.tables.headers import is_attribute_name
 from tablext_es.tables.profile import ColumnProfile
 from tablext_es.values.text import fold

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from tablext_es.corpus.journal import Journal
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import where
 from tablext_es.engine.schema import FILES
-from tablext_es.errors import InputError
 from tablext_es.formats.sources import Location, source_id, without_credentials
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError
 
 
 def _find(journal: Journal, reference: Location) -> dict[str, str]:

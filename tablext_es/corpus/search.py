@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tablext_es.corpus.reader import ColumnHit, Corpus
 from tablext_es.engine.queries import where
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 from tablext_es.values.text import fold
 
 

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 
 from tablext_es.engine.queries import Document, Hit, Query, where
 from tablext_es.engine.schema import Index
-from tablext_es.errors import EngineError
+from tablext_es.runtime.errors import EngineError
 
 Tracer = Callable[[str], None]
 # Documents to the engine's wire form. It pickles, so that worker processes do this work.

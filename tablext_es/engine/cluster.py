@@ -10,11 +10,12 @@ import orjson
 from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, Tracer
 from tablext_es.engine.connection import Attempts, ClusterOptions, Connection, check_retriable, describe
-from tablext_es.engine.dsl import Json, chunks
+from tablext_es.engine.dsl import Json
 from tablext_es.engine.lease import Lease
 from tablext_es.engine.queries import Document, Hit, Overlap, Query, where
 from tablext_es.engine.schema import STATE, Index, mapping, search_only
-from tablext_es.errors import InputError
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError
 
 _BULK_BYTES = 8_000_000
 _SEARCHES_A_REQUEST = 250

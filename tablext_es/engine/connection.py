@@ -13,8 +13,8 @@ import orjson
 
 from tablext_es.engine.base import MissingIndexError, Tracer
 from tablext_es.engine.dsl import Json, console_form
-from tablext_es.errors import EngineError, InputError
 from tablext_es.formats.sources import is_url, without_credentials
+from tablext_es.runtime.errors import EngineError, InputError
 
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 5, 5)  # 26 s in all: enough for a replica to take over
 _TIMEOUT_SECONDS = 120

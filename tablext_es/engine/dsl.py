@@ -1,26 +1,18 @@
 """Queries in Elasticsearch's language, using only forms that OpenSearch accepts too."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
 from tablext_es.engine.queries import AtMost, Clause, Near, Overlap, Prefix, Query, Terms, Words
+from tablext_es.runtime.chunks import chunks
 
 Json = dict[str, Any]
-T = TypeVar("T")
 
 PAGE_SIZE = 10_000
 MOST_CLAUSES = 1_000  # OpenSearch allows 1,024 in a whole query
 _MOST_TERMS = 65_000
 BY_SCORE_THEN_RANK = [{"_score": {"order": "desc"}}, {"rank": {"order": "asc"}}]
-
-
-def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
 
 
 def term(field: str, value: str) -> Json:

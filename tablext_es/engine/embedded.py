@@ -17,7 +17,7 @@ from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.queries import AtMost, Clause, Document, Hit, Near, Overlap, Prefix, Query, Terms, Words
 from tablext_es.engine.schema import Index, mapping, search_only
-from tablext_es.errors import EngineError, InputError, StoreBusyError
+from tablext_es.runtime.errors import EngineError, InputError, StoreBusyError
 
 _SOURCE = "source"  # the stored document, as JSON
 _MARKER = "tablext"  # a file in each folder that is ours

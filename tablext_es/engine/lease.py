@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from tablext_es.engine.connection import Connection
 from tablext_es.engine.dsl import Json
-from tablext_es.errors import EngineError, StoreBusyError, TablextError
+from tablext_es.runtime.errors import EngineError, StoreBusyError, TablextError
 
 _SECONDS_VALID = 60
 _SECONDS_BETWEEN_RENEWALS = 10

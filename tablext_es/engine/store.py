@@ -18,8 +18,9 @@ from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.engine.queries import AtMost, Query, Terms
 from tablext_es.engine.schema import Index
-from tablext_es.errors import EngineError, InputError, StoreBusyError, UnusableStoreError
 from tablext_es.formats.sources import Location, is_url
+from tablext_es.runtime.errors import EngineError, InputError, StoreBusyError, UnusableStoreError
+from tablext_es.runtime.folders import data_folder
 
 T = TypeVar("T")
 
@@ -57,12 +58,6 @@ class Address:
     location: str = field(repr=False)
     prefix: str
     cluster: ClusterOptions
-
-
-def data_folder() -> Path:
-    import platformdirs
-
-    return platformdirs.user_data_path("tablext")
 
 
 def resolve_address(store: Location | None, prefix: str | None, cluster: ClusterOptions | None) -> Address:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from tablext_es.errors import InputError, check_choice
 from tablext_es.extend.recipe import Recipe
 from tablext_es.formats.sources import source_id
+from tablext_es.runtime.errors import InputError, check_choice
 from tablext_es.tables.table import ColumnRef
 
 METHODS = ("auto", "thesis", "search-join", "infogather")

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tablext_es.errors import InputError
 from tablext_es.formats import sources
 from tablext_es.formats.decoding import decode
 from tablext_es.formats.reading import naming
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import ColumnRef, Table
 from tablext_es.values.text import fold
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from tablext_es.errors import InputError, check_choice
 from tablext_es.extend.model import Kind, Rejection
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Choice, Correction, Recipe, RowFinder
+from tablext_es.formats.result import Result, refuse_to_overwrite
 from tablext_es.formats.sources import Location
 from tablext_es.formats.writing import replacing
-from tablext_es.result import Result, refuse_to_overwrite
+from tablext_es.runtime.errors import InputError, check_choice
 from tablext_es.tables.headers import header_similarity
 from tablext_es.tables.output import NewCell, NewColumn, Output
 from tablext_es.tables.profile import ValueType

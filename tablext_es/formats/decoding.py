@@ -6,7 +6,7 @@ import math
 import chardet
 import orjson
 
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 
 
 def decode(data: bytes, encoding: str | None) -> str:

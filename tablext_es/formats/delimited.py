@@ -5,9 +5,9 @@ import io
 from collections import Counter
 from itertools import islice
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
 from tablext_es.formats.layout import Grid
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.profile import Notation
 
 _SEPARATORS = "\t;,|"

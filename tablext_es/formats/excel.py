@@ -13,7 +13,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output, distinct_names
 from tablext_es.tables.table import Workbook
 

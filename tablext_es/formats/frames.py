@@ -5,10 +5,10 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from tablext_es.errors import InputError
 from tablext_es.formats.decoding import cell_text
 from tablext_es.formats.json_tables import grid_of_items
 from tablext_es.formats.layout import Grid, find_table
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output
 from tablext_es.tables.table import Table
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
 from tablext_es.formats.decoding import cell_text
 from tablext_es.formats.layout import Grid
+from tablext_es.runtime.errors import InputError
 
 # Numbers stay as they were written: 1.10 is not 1.1, and long ids keep their digits.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress, pairwise
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.profile import UNSTATED, Notation, ValueType, majority_type, spread, value_type
 from tablext_es.tables.table import Table, Workbook
 from tablext_es.values.dates import YEAR

@@ -1,6 +1,6 @@
 """Sizes past which an input is refused. All lie well above real use."""
 
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 
 CELL_CHARACTERS = 1_000_000
 COLUMNS = 5_000

@@ -6,9 +6,9 @@ from typing import Any
 import lxml.etree
 import lxml.html
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
 from tablext_es.formats.layout import Grid
+from tablext_es.runtime.errors import InputError
 
 Element = Any  # lxml's stubs lack the HTML methods
 

@@ -3,10 +3,10 @@
 import pyarrow
 import pyarrow.parquet
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
 from tablext_es.formats.decoding import cell_text
 from tablext_es.formats.layout import Grid
+from tablext_es.runtime.errors import InputError
 
 
 def read_parquet(data: bytes) -> Grid:

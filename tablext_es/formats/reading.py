@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from tablext_es.errors import InputError, check_choice
 from tablext_es.formats import limits, sources
 from tablext_es.formats.decoding import decode
 from tablext_es.formats.delimited import read_delimited
 from tablext_es.formats.json_tables import read_json
 from tablext_es.formats.layout import Grid, find_table
 from tablext_es.formats.sources import Blob, Member
+from tablext_es.runtime.errors import InputError, check_choice
 from tablext_es.tables.profile import NOTATIONS
 from tablext_es.tables.table import Table
 

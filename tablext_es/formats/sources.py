@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
+from tablext_es.runtime.errors import InputError
 
 Location = str | os.PathLike[str]
 

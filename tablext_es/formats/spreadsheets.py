@@ -5,10 +5,10 @@ import zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from tablext_es.errors import InputError
 from tablext_es.formats import limits
 from tablext_es.formats.decoding import cell_text
 from tablext_es.formats.layout import Grid
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import Workbook
 
 

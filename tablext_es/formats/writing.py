@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from tablext_es.errors import InputError, TablextError
 from tablext_es.formats.sources import Location
+from tablext_es.runtime.errors import InputError, TablextError
 from tablext_es.tables.output import NewCell, Output
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tablext_es.engine.schema import Index
 from tablext_es.engine.store import State
-from tablext_es.errors import UnusableStoreError
+from tablext_es.runtime.errors import UnusableStoreError
 
 
 @dataclass(frozen=True)

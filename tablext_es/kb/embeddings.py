@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tablext_es.engine.base import Engine
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Query, where
 from tablext_es.engine.schema import Index
 from tablext_es.engine.store import Store
-from tablext_es.errors import InputError, UnusableStoreError
 from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import Entity, entity_uid
 from tablext_es.kb.lookup import Entities
-from tablext_es.progress import OnProgress, Progress
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError, UnusableStoreError
+from tablext_es.runtime.progress import OnProgress, Progress
 
 DIMENSIONS = 48
 WALK_LENGTH = 8

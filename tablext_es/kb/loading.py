@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tablext_es.engine.queries import AtMost, Query
 from tablext_es.engine.store import Store, Writer
-from tablext_es.errors import InputError
 from tablext_es.formats import sources
 from tablext_es.formats.reading import ReadOptions, naming
 from tablext_es.kb.assembling import Range, assemble
@@ -17,9 +16,10 @@ from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.dumps import DUMP_SUFFIXES, read_dump
 from tablext_es.kb.staging import Staging, open_staging, remove_staging
-from tablext_es.progress import OnProgress, Progress
+from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.progress import OnProgress, Progress
+from tablext_es.runtime.workers import map_in_order
 from tablext_es.values.text import digest
-from tablext_es.workers import map_in_order
 
 _COUNTED_TYPES = 300
 _MOST_PARTS_A_CHECKPOINT = 40_000

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tablext_es.engine.base import Engine
 from tablext_es.engine.queries import Document, Near, Prefix, Query, Terms, Words, where
-from tablext_es.errors import UnusableStoreError
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
+from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.values.text import fold
 
 ANY = Query()

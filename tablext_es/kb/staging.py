@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tablext_es.errors import TablextError
 from tablext_es.kb.readers.parts import PartBatch
+from tablext_es.runtime.errors import TablextError
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS parts (id TEXT, label TEXT, body BLOB);

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tablext_es.errors import InputError
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.result import OUTPUT_COLUMNS, Link, proposal_text
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import Table
 from tablext_es.values.text import fold
 

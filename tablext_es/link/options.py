@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tablext_es.errors import InputError, check_choice
 from tablext_es.formats.sources import Location
+from tablext_es.runtime.errors import InputError, check_choice
 from tablext_es.tables.table import ColumnRef
 
 METHODS = ("auto", "lookup", "refined", "factbase", "embeddings", "ontology", "hybrid-1", "hybrid-2")

@@ -4,14 +4,14 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from tablext_es.errors import InputError
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.auto.linker import link_auto
 from tablext_es.link.decisions import apply_decisions, decide_rows, without_results
 from tablext_es.link.model import Linker, Mention, MentionColumn, Verdict, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.result import Link, LinkedColumn, Links, Property, RunnerUp
-from tablext_es.progress import OnProgress, Progress, ignore
+from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.progress import OnProgress, Progress, ignore
 from tablext_es.tables.table import Table
 
 _BLOCK_SIZE = 1_500  # rows that are weighed together; it bounds the memory

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tablext_es.formats.result import Result
 from tablext_es.link.model import LinkStatus
-from tablext_es.result import Result
 from tablext_es.tables.output import NewCell, NewColumn, Output
 from tablext_es.tables.table import Table
 

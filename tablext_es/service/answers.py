@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from tablext_es.arguments import ExtendArguments, LinkArguments
+from tablext_es.calls.arguments import ExtendArguments, LinkArguments
 from tablext_es.client import Tablext
 from tablext_es.extend.result import Extension
 from tablext_es.formats.reading import FIRST_SHEET, PART_MARK, ReadOptions, only_table, read_upload
-from tablext_es.result import Result
+from tablext_es.formats.result import Result
+from tablext_es.runtime.workers import run_in_worker, worker_count
 from tablext_es.service.forms import Choices
 from tablext_es.tables.table import Table
-from tablext_es.workers import run_in_worker, worker_count
 
 _BYTES_WORTH_A_PROCESS = 30_000
 _FREE_WORKERS = threading.Semaphore(worker_count())

@@ -10,10 +10,10 @@ from pydantic import BaseModel, TypeAdapter
 from tablext_es.client import Status, Tablext
 from tablext_es.corpus.indexing import IndexReport
 from tablext_es.corpus.search import TableHit
-from tablext_es.errors import InputError
 from tablext_es.extend.recipe import parse_recipe
 from tablext_es.formats.reading import ReadOptions, naming, read_upload
 from tablext_es.link.decisions import sheet_of_decisions
+from tablext_es.runtime.errors import InputError
 from tablext_es.service import answers, shapes
 from tablext_es.service.answers import Upload, answer
 from tablext_es.service.forms import (

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 
 HEALTH = "/api/health"
 _VIEWED = ("/reconcile/preview", "/page/preview.css")

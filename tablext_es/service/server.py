@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from starlette.types import ASGIApp
 
 from tablext_es.client import Tablext
-from tablext_es.errors import InputError, StoreBusyError, TablextError
+from tablext_es.runtime.errors import InputError, StoreBusyError, TablextError
 from tablext_es.service import api, shapes
 from tablext_es.service.guard import HEALTH, Access, Guard
 from tablext_es.service.reconcile import routes as reconcile

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tablext_es.errors import InputError
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.headers import is_attribute_name
 from tablext_es.tables.profile import UNSTATED, ColumnProfile, Notation, ambiguity, detect_key, profile_columns
 from tablext_es.values.text import digest, fold, name_key

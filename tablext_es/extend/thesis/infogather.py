@@ -14,7 +14,7 @@ from tablext_es.extend.result import Column
 from tablext_es.extend.thesis.group import MERGE_DISTANCE, cluster, distances, overlap_similarities
 from tablext_es.extend.thesis.search import MINIMUM_OVERLAP
 from tablext_es.extend.thesis.select import select_by_key
-from tablext_es.pagerank import pagerank
+from tablext_es.link.paper.pagerank import pagerank
 from tablext_es.values.text import fold
 
 

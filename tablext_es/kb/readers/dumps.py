@@ -10,7 +10,7 @@ from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.lines import Lines, looks_like_lines, parse_lines
 from tablext_es.kb.readers.lists import read_list
 from tablext_es.kb.readers.parts import PartBatch
-from tablext_es.workers import map_in_order
+from tablext_es.runtime.workers import map_in_order
 
 _RDF = (".nt", ".ttl", ".n3")
 DUMP_SUFFIXES = TABLE_SUFFIXES | set(_RDF)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from tablext_es.engine.dsl import chunks
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.parts import PartBatch
+from tablext_es.runtime.chunks import chunks
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
 from tablext_es.values.text import cell_values, clean

@@ -6,9 +6,9 @@ from typing import IO, Any
 
 import pyoxigraph
 
-from tablext_es.engine.dsl import chunks
-from tablext_es.errors import InputError
 from tablext_es.kb.readers.parts import Part, PartBatch
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError
 
 _TRIPLES_A_BATCH = 50_000
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"

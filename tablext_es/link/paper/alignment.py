@@ -8,7 +8,6 @@ from urllib.parse import quote, unquote
 import lxml.etree
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from tablext_es.errors import InputError
 from tablext_es.formats import sources
 from tablext_es.formats.reading import naming
 from tablext_es.formats.sources import Location
@@ -17,6 +16,7 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import Mention, MentionColumn, Scored, Verdict
 from tablext_es.link.paper.ontology import TableOntology
+from tablext_es.runtime.errors import InputError
 from tablext_es.values.text import clean, digest
 
 _TABLE, _KB = "http://tablext.invalid/table", "http://tablext.invalid/kb"

@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from tablext_es.errors import UnusableStoreError
 from tablext_es.formats.decoding import cell_text
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import ANY, Entities, with_fact
 from tablext_es.kb.names import fact_term
 from tablext_es.link.auto.linker import link_independently
 from tablext_es.link.model import ContextColumn, Mention, MentionColumn, Scored, Verdict
+from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.service.reconcile.ids import public_ids, resolve
 from tablext_es.tables.headers import spaced
 from tablext_es.tables.profile import ColumnProfile

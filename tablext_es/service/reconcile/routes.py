@@ -10,9 +10,9 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field, TypeAdapter
 
-from tablext_es.errors import InputError
 from tablext_es.kb.entity import value_text
 from tablext_es.kb.lookup import Entities, by_popularity, starting_with
+from tablext_es.runtime.errors import InputError
 from tablext_es.service.api import Client
 from tablext_es.service.reconcile import properties
 from tablext_es.service.reconcile.ids import public_ids, resolve

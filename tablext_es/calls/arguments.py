@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
-from tablext_es.errors import InputError
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Recipe, read_recipe
 from tablext_es.formats.frames import table_from_memory
@@ -13,6 +12,7 @@ from tablext_es.formats.reading import FIRST_SHEET, ReadOptions, only_table, rea
 from tablext_es.formats.sources import Location, walk
 from tablext_es.link.decisions import sheet_of_decisions
 from tablext_es.link.options import LinkOptions
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import ColumnRef, Table
 
 if TYPE_CHECKING:

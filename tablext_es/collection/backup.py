@@ -14,20 +14,20 @@ from tablext_es.corpus.documents import Origin, table_documents, version_of
 from tablext_es.corpus.journal import Journal
 from tablext_es.corpus.reader import Corpus
 from tablext_es.engine.base import Encoder, Engine
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.queries import Document, Query, where
 from tablext_es.engine.schema import Index
 from tablext_es.engine.store import State, Store, Writer
-from tablext_es.errors import InputError, UnusableStoreError
 from tablext_es.formats import sources
 from tablext_es.formats.reading import naming
 from tablext_es.formats.writing import replacing
 from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import entity_document, entity_uid
-from tablext_es.progress import OnProgress, Progress
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError, UnusableStoreError
+from tablext_es.runtime.progress import OnProgress, Progress
+from tablext_es.runtime.workers import map_in_order
 from tablext_es.tables.profile import ColumnProfile
 from tablext_es.tables.table import Table
-from tablext_es.workers import map_in_order
 
 FORMAT = 1
 _MANIFEST, _TABLES = "tablext-export.json", "tables.jsonl"

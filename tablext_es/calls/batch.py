@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
-from tablext_es.engine.dsl import chunks
 from tablext_es.engine.store import Address, Store
-from tablext_es.errors import InputError, UnusableStoreError
 from tablext_es.formats import sources
 from tablext_es.formats.reading import TABLE_SUFFIXES, ReadOptions, read_tables
-from tablext_es.progress import OnProgress, Progress
+from tablext_es.runtime.chunks import chunks
+from tablext_es.runtime.errors import InputError, UnusableStoreError
+from tablext_es.runtime.progress import OnProgress, Progress
+from tablext_es.runtime.workers import map_in_order
 from tablext_es.tables.table import Table
-from tablext_es.workers import map_in_order
 
 T = TypeVar("T")
 

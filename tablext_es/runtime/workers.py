@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from tablext_es.errors import InputError, TablextError
+from tablext_es.runtime.errors import InputError, TablextError
 
 A = TypeVar("A")
 R = TypeVar("R")

@@ -8,11 +8,11 @@ from typing import Any
 
 import orjson
 
-from tablext_es.engine.store import data_folder
-from tablext_es.errors import InputError
 from tablext_es.formats import frames, writing
 from tablext_es.formats.ledger import OutputLedger
 from tablext_es.formats.sources import MEMBER_MARK, Location
+from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.folders import data_folder
 from tablext_es.tables.output import NewCell, Output
 from tablext_es.tables.table import Table
 

@@ -1,0 +1,1 @@
+"""A collection as a whole: its backups, its upgrades and its removal."""

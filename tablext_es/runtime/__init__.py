@@ -1,0 +1,1 @@
+"""What every layer uses: errors, progress, worker processes and the user's folders."""
