@@ -16,6 +16,8 @@ T = TypeVar("T")
 _SAMPLE_SIZE = 24
 _HAS_DIGIT = re.compile(r"\d")
 _POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+# A column of nothing but (12) or +49 holds no losses or gains.
+_REMARK_OR_DIALLING_CODE = re.compile(r"\(\d{1,2}\)|\+[1-9]\d*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NOT_A_NAME = re.compile(r"https?:|www\.|\S+@\S+\.")
 _NAMING_HEADERS = frozenset({"name", "title", "label"})
@@ -71,8 +73,10 @@ def profile_column(header: str, cells: Sequence[str]) -> ColumnProfile:
     values = [clean(cell) for cell in sample if value_type(cell) not in (None, "text")]
     if kind == "date":
         return ColumnProfile(kind, day_first=puts_day_first(map(clean, cells)))
-    if all(len(v) == 4 and YEAR.fullmatch(v) for v in values) and header_measure(header).unit is None:
+    if all(YEAR.fullmatch(value.strip("()")) for value in values) and header_measure(header).unit is None:
         return ColumnProfile("date")
+    if all(map(_REMARK_OR_DIALLING_CODE.fullmatch, values)):
+        return ColumnProfile("text")
     if 10 * sum(cell[0] == "0" and cell.isdigit() and len(cell) > 1 for cell in sample) >= len(sample):
         return ColumnProfile("text")  # codes, of which only some start with a zero
     return ColumnProfile(kind, decimal_comma=uses_decimal_comma(values))

@@ -3,27 +3,21 @@
 import re
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Literal
 
 from tablext_es.values.text import CACHE_SIZE
 
-_MONTH_NAMES = (
-    "january jan januar janvier enero",
-    "february feb februar février febrero",
-    "march mar märz mars marzo",
-    "april apr avril abril",
-    "may mai mayo",
-    "june jun juni juin junio",
-    "july jul juli juillet julio",
-    "august aug août agosto",
-    "september sep sept septembre septiembre",
-    "october oct oktober octobre octubre",
-    "november nov novembre noviembre",
-    "december dec dezember décembre diciembre",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# No two of these languages give one word to different months.
+_LANGUAGES = (
+    "en", "en_GB", "de", "de_AT", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "ro", "hu", "tr",
+    "ru", "uk", "el", "id",
+)  # fmt: skip
+_ENGLISH = ("en", "en_GB")  # Sep and Sept
+_GRAMMATICAL_FORMS: tuple[Literal["format", "stand-alone"], ...] = ("format", "stand-alone")
+
 _TIME = r"(?:[ T]\d\d?:\d\d(?::[\d.]+)?(?: ?[ap]m|z|[+-]\d\d:?\d\d)?)?"
-_MONTH, _DAY, _YEAR = r"(?P<month>[^\W\d]{3,10})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>\d{4})"
+_MONTH, _DAY, _YEAR = r"(?P<month>[^\W\d]{3,12})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>\d{4})"
 _SPELLINGS = [
     re.compile(rf"(?:[a-z]{{3,9}}day,? )?{spelling}{_TIME}(?: ?\(.*\))?", re.IGNORECASE)
     for spelling in (
@@ -38,6 +32,32 @@ _COULD_BE_DATE = re.compile(r"\d{4}|\d\d?[-/]\w+[-/]\d\d")
 _NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d\d")
 _LAST_SHORT_YEAR = 40  # '40 is 2040 and '41 is 1941
 YEAR = re.compile(r"(?<![\d.,])(?:1[5-9]|20)\d\d(?![\d]|[.,]\d)")
+
+
+@cache
+def _month_names(languages: tuple[str, ...], width: Literal["wide", "abbreviated"]) -> dict[str, int]:
+    from babel.dates import get_month_names  # most runs read no month's name
+
+    return {
+        name.lower().rstrip("."): number
+        for language in languages
+        for form in _GRAMMATICAL_FORMS
+        for number, name in get_month_names(width, form, language).items()
+    }
+
+
+def _month_number(month: str, has_day: bool) -> int | None:
+    if month.isdecimal():
+        return int(month)
+    name = month.lower()
+    for languages in (_ENGLISH, _LANGUAGES):  # the others take 70 ms to load
+        if number := _month_names(languages, "wide").get(name):
+            return number
+        # Without a day, "Set 2004" and "Out 2004" are likelier English words than Portuguese months.
+        may_be_short = has_day or languages is _ENGLISH
+        if may_be_short and (number := _month_names(languages, "abbreviated").get(name)):
+            return number
+    return None
 
 
 def puts_day_first(values: Iterable[str]) -> bool | None:
@@ -67,7 +87,7 @@ def parse_date(value: str, day_first: bool | None = None) -> str | None:
         day, month = (first, second) if day_first else (second, first)
     else:
         day = int(parts.get("day", 1))
-        month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"].lower(), 0)
+        month = _month_number(parts["month"], has_day="day" in parts) or 0
     try:
         iso = date(year, month, day).isoformat()
     except ValueError:

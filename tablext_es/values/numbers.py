@@ -17,13 +17,18 @@ class Quantity(NamedTuple):
     step: float  # the place value of the last digit written
 
 
+_CURRENCY = "|".join(re.escape(spelling) for spelling, unit in UNITS.items() if unit.dimension in CURRENCIES)
 _QUANTITY = re.compile(
-    r"""(?:~|≈|ca?\.\ ?|approx\.?\ ?)?
-    (?P<sign>[-−–+])?\ ?(?P<currency>US\$|[$€£¥₹])?\ ?(?P<late_sign>-)?
-    (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d[\d.,]*(?<=\d)|\.\d+)(?:e(?P<exponent>[-+]?\d{1,2})\b)?
-    \ ?(?P<rest>[^\d(][^(]{0,24}?)?(?:\ ?\(.*\))?""",
+    rf"""(?:~|≈|ca?\.\ ?|approx\.?\ ?)?
+    (?P<sign>[-−–+])?\ ?(?P<currency>{_CURRENCY})?\ ?(?P<late_sign>(?<![a-z])-)?
+    (?P<digits>\d{{1,3}}(?:[ '’]\d{{3}})+(?:[.,]\d+)?|\d[\d.,]*(?<=\d)|\.\d+)(?:e(?P<exponent>[-+]?\d{{1,2}})\b)?
+    \ ?(?P<rest>[^\d(][^(]{{0,24}}?)?(?:\ ?\(.*\))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+# Accountants write a loss as (830) or $(830), and ledgers as 830.00-. A bare "1990-" is an open span of years.
+_IN_BRACKETS = re.compile(rf"((?:{_CURRENCY})? ?)\(([^()+\-−–]+)\)( ?(?:{_CURRENCY}|%))?", re.IGNORECASE)
+_MINUS_BEHIND = re.compile(r"(?!(?:1[5-9]|20)\d\d-)\d[\d.,]*-")
+_DIGITS = re.compile(r"\d[\d.,]*(?<=\d)|\.\d+")
 _WITH_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _SURE_COMMA = re.compile(r"\D*(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:\.\d{3}){2,}|[\d. ]+[. ]\d{3},\d+|0,\d+)(?![\d.,])")
@@ -66,10 +71,16 @@ def _scale_and_unit(rest: str, currency: Unit | None) -> tuple[float, Unit | Non
     return (scales[word], unit) if word in scales and (unit or not after) else None
 
 
+def _with_minus_in_front(value: str) -> str:
+    if found := _IN_BRACKETS.fullmatch(value):
+        return "-" + "".join(found.groups(""))
+    return f"-{value[:-1]}" if _MINUS_BEHIND.fullmatch(value) else value
+
+
 @lru_cache(maxsize=CACHE_SIZE)
 def parse_quantity(value: str, decimal_comma: bool = False) -> Quantity | None:
     """The quantity that a cleaned value states. Digits with a leading zero are a code, not a number."""
-    found = _QUANTITY.fullmatch(value)
+    found = _QUANTITY.fullmatch(_with_minus_in_front(value))
     digits = found and _plain_digits(found["digits"], decimal_comma)
     if not found or not digits:
         return None
@@ -92,3 +103,14 @@ def format_number(number: float, step: float) -> str:
     decimals = max(0, -math.floor(math.log10(step) + 0.5))
     text = f"{number:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def with_decimal_comma(text: str, number: float) -> str:
+    """'$1,234.5' as '$1.234,5'. Text that already states the number in that way stays."""
+
+    def swapped(found: re.Match[str]) -> str:
+        turned = found[0].translate(_SWAP_MARKS)
+        is_so_already = _WITH_POINT.fullmatch(turned) and float(turned.replace(",", "")) == abs(number)
+        return found[0] if is_so_already else turned
+
+    return _DIGITS.sub(swapped, text, count=1)

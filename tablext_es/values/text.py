@@ -11,7 +11,6 @@ _LONGEST_TERM = 200
 
 _MAY_NEED_REPAIR = re.compile(r"[&\[{*]|[^ -~]")
 _HTML_ENTITY = re.compile(r"&#?\w+;")
-_MOJIBAKE = re.compile("[ÃÂ][^ -~]|â€|ï¿½")
 _FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|(?:note|nb|n) ?\d+|citation needed|edit)\]|[†‡]|(?<=[^*]{2})\*+\s*$")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\u00ad]")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．％－", "0123456789.%-")
@@ -20,7 +19,10 @@ _QUALIFIER = re.compile(r"(?<=\S)\s*[(\[]([^()\[\]]*)[)\]]|(?<=[^\W\d]{3})[¹²�
 _LOOSE_SYMBOL = re.compile(r"(?<![a-z\d+])\+|(?<![a-z])#|[+#](?=\w)")
 _INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
 # "NA" is Namibia's code, and "Nan" and "Null" are names, so case matters here.
-_MISSING = frozenset({"NULL", "null", "NaN", "n/a", "N/A", "#N/A", "n.a.", "-", "--", "---", "–", "—", "?", "*", "..."})
+_MISSING = frozenset({
+    "NULL", "null", "NaN", "n/a", "N/A", "n.a.", "-", "--", "---", "–", "—", "?", "*", "...",
+    "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!",  # a spreadsheet's errors
+})  # fmt: skip
 _PLACEHOLDERS = frozenset({"", "unknown", "not known", "n k", "n a", "not available", "not applicable", "tba", "tbd"})
 _JOINING_WORDS = frozenset({"the", "and", "of"})
 _ABBREVIATIONS = {
@@ -54,11 +56,10 @@ _FOLDED = _FoldedCharacters()
 
 
 def _repair(cell: str) -> str:
-    cell = _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    if _MOJIBAKE.search(cell):
-        from ftfy import fix_encoding
+    from ftfy import fix_encoding  # slow to import, and plain ASCII never comes here
 
-        cell = fix_encoding(cell)
+    cell = _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    cell = fix_encoding(cell)
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", cell).translate(_FULL_WIDTH))
 
 

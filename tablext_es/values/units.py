@@ -31,7 +31,7 @@ _SPELLINGS = {
     Unit("ft", "length", 0.3048): "ft|feet|foot",
     Unit("in", "length", 0.0254): "in|inch|inches",
     Unit("mi", "length", 1609.344): _MILES,
-    Unit("m²", "area", 1): _squared("m", "metres", "meters"),
+    Unit("m²", "area", 1): _squared("m", "metre", "metres", "meter", "meters"),
     Unit("km²", "area", 1e6): _squared(*_KILOMETRES.split("|")),
     Unit("sq mi", "area", 2589988.11): _squared(*_MILES.split("|")),
     Unit("sq ft", "area", 0.09290304): _squared("ft", "feet"),
@@ -71,9 +71,16 @@ _SPELLINGS = {
     Unit("¥", "yen", 1): "¥|jpy",
     Unit("₹", "rupees", 1): "₹|inr",
 }
+# Not every ISO code, because ALL, TOP and CUP are words too. "kr" is the sign of several currencies.
+_MORE_CURRENCIES = {
+    "AUD": "aud|a$", "BRL": "brl|r$", "CAD": "cad|ca$|c$", "CHF": "chf", "CNY": "cny|rmb", "CZK": "czk|kč",
+    "DKK": "dkk", "HKD": "hkd|hk$", "HUF": "huf", "KRW": "krw|₩", "MXN": "mxn", "NOK": "nok", "NZD": "nzd|nz$",
+    "PLN": "pln|zł", "RUB": "₽", "SEK": "sek", "SGD": "sgd", "TRY": "₺", "ZAR": "zar", "kr": "kr",
+}  # fmt: skip
+_SPELLINGS |= {Unit(code, code, 1): spellings for code, spellings in _MORE_CURRENCIES.items()}
 UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split("|")}
 IMPERIAL = frozenset({"ft", "in", "mi", "sq mi", "sq ft", "acres", "/sq mi", "cu mi", "lb", "mph"})
-CURRENCIES = frozenset({"dollars", "euros", "pounds", "yen", "rupees"})
+CURRENCIES = frozenset({"dollars", "euros", "pounds", "yen", "rupees", *_MORE_CURRENCIES})
 
 SCALE_NAMES = {1e3: "thousands", 1e6: "millions", 1e9: "billions", 1e12: "trillions"}
 SCALES = {
@@ -92,15 +99,15 @@ def _any_of(spellings: list[str]) -> re.Pattern[str]:
         pattern = re.escape(spelling).replace(r"\ ", r"\.? ?")
         (words if spelling[0].isalnum() else signs).append(pattern)
     # One boundary around all of them is several times faster, to compile and to match, than one around each.
-    return re.compile(
-        rf"(?:(?<![^\W_])(?:{'|'.join(words)})|{'|'.join(signs)})(?:(?![^\W_])|(?<![^\W_]))", re.IGNORECASE
-    )
+    # Only ASCII letters ignore case: to Unicode, the Turkish "MİL" would be "mil".
+    any_word, any_sign = "|".join(words), "|".join(signs)
+    return re.compile(rf"(?:(?<![^\W_])(?ai:{any_word})|(?ai:{any_sign}))(?:(?![^\W_])|(?<![^\W_]))")
 
 
 @lru_cache(maxsize=1)
 def _header_patterns() -> tuple[re.Pattern[str], re.Pattern[str], dict[str, Unit]]:
     # "in" is a unit only as "(in)"; "day" and "hour" name an attribute more often than a unit.
-    spellings = [s for s in UNITS if s not in ("in", "day", "hour", "foot", "mile", "min")]
+    spellings = [s for s in UNITS if s not in ("in", "day", "hour", "foot", "mile", "min", "kr")]
     return _any_of(spellings), _any_of(list(SCALES)), {s.replace(" ", ""): unit for s, unit in UNITS.items()}
 
 
@@ -110,8 +117,8 @@ class HeaderMeasure(NamedTuple):
     scale: float
 
 
-_BRACKETED_UNIT = re.compile(r"\((in|min)\.?\)", re.IGNORECASE)
-_MONEY_SCALE = re.compile(r"(?<=[$€£]) ?([kmb])\b", re.IGNORECASE)
+_BRACKETED_UNIT = re.compile(r"\((?ai:in|min|kr)\.?\)")
+_MONEY_SCALE = re.compile(r"(?<=[$€£]) ?[kmbKMB]\b")
 _LEFTOVER = re.compile(r"\(\W*(?:in|of|us)?\W*\)|[\s,_]+in\W*$", re.IGNORECASE)
 
 

@@ -45,7 +45,8 @@ def read_claims(match: Match, column: int, as_lists: bool = False) -> Candidate 
     for row, reading in zip(match.rows, readings, strict=True):
         if reading:
             parts = map(read_text, cell_values(row.cells[column])) if as_lists else (reading,)
-            claims[row.subject] += [Claim(part, row.number, row.certainty) for part in parts if part]
+            if stated := [Claim(part, row.number, row.certainty) for part in parts if part]:
+                claims[row.subject] += stated
     kind: Kind = "set" if as_lists else "single"
     return Candidate(match, column, Basis.KEY, kind, profile.type, dict(claims), unit, scale) if claims else None
 
