@@ -122,6 +122,11 @@ def _name_likeness(value: str) -> float:
     return 0.4 if " " not in value and _HAS_DIGIT.search(value) else 1.0
 
 
+def names_a_role(header: str) -> bool:
+    """Beside "Capital", the population is the country's."""
+    return not _ROLE_HEADERS.isdisjoint(fold(header).split()[-1:])
+
+
 def _key_score(position: int, header: str, cells: Sequence[str]) -> float:
     cells = cells[:2000]
     distinct = len(set(map(fold, cells)) - {""}) / len(cells)
@@ -129,7 +134,7 @@ def _key_score(position: int, header: str, cells: Sequence[str]) -> float:
     likeness = sum(map(_name_likeness, sample)) / len(sample) if sample else 0.5
     words = fold(header).split()
     hint = 1.15 if _NAMING_HEADERS.intersection(words) else 0.5 if _REMARK_HEADERS.intersection(words) else 1.0
-    hint *= 0.6 if words and words[-1] in _ROLE_HEADERS else 1.0
+    hint *= 0.6 if names_a_role(header) else 1.0
     return distinct * likeness * hint * (1.0 if position == 0 else 0.8 * 0.95**position)
 
 

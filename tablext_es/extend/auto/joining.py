@@ -10,8 +10,8 @@ from tablext_es.extend.auto.lexicon import Lexicon, Name, Sense, qualifier_words
 from tablext_es.extend.auto.readings import are_alike_words, context_token
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
-from tablext_es.tables.headers import header_similarity
-from tablext_es.tables.profile import spread
+from tablext_es.tables.headers import header_similarity, read_header
+from tablext_es.tables.profile import names_a_role, spread
 from tablext_es.values.dates import YEAR
 from tablext_es.values.spelling import is_turned_round, may_abbreviate
 from tablext_es.values.text import fold, name_key
@@ -193,8 +193,13 @@ def _is_keyed(job: Job, lexicon: Lexicon, listing: Listing, pairs: dict[int, int
         return True
     if pairs and hit.column < table.key and hit.distinct > table.row_count / 2:
         return True  # city and state together name the rows, though neither does alone
-    is_unique = hit.distinct >= 0.9 * table.row_count
-    return is_unique and (lexicon.is_numeric or hit.column == 0 or is_alias_column(table, hit.column))
+    if hit.distinct < 0.9 * table.row_count:
+        return False
+    if lexicon.is_numeric or hit.column == 0 or is_alias_column(table, hit.column):
+        return True
+    # The order of a table's columns is chance, so a column that is headed like the user's key is a key anywhere.
+    is_headed_alike = read_header(hit.header).words == read_header(job.key_header).words != ()
+    return is_headed_alike and hit.distinct == table.row_count and not names_a_role(hit.header)
 
 
 def join(job: Job, lexicon: Lexicon, listings: Sequence[Listing], entity_of_row: dict[int, str]) -> Found:
