@@ -2,8 +2,22 @@
 name: tablext
 
 services:
+  # Elasticsearch wants six characters. Better to say so now than to wait for its health check to fail.
+  password-check:
+    image: docker.elastic.co/elasticsearch/elasticsearch:9.1.5
+    environment:
+      ELASTIC_PASSWORD: ${ELASTIC_PASSWORD:?set ELASTIC_PASSWORD}
+    entrypoint:
+      - bash
+      - -c
+      - >-
+        [ "$${#ELASTIC_PASSWORD}" -ge 6 ] || { echo 'ELASTIC_PASSWORD needs at least 6 characters.' >&2; exit 1; }
+
   elasticsearch:
     image: docker.elastic.co/elasticsearch/elasticsearch:9.1.5
+    depends_on:
+      password-check:
+        condition: service_completed_successfully
     environment:
       discovery.type: single-node
       xpack.security.enabled: "true"
@@ -20,7 +34,8 @@ services:
       timeout: 35s
       retries: 40
 
-  # Kibana refuses to run as the superuser, so its own account gets a password first.
+  # Kibana refuses to run as the superuser, so its own account gets a password first. That is a digest of
+  # KIBANA_PASSWORD, which may be too short for Elasticsearch, hold quotes, or pass for a number in Kibana's settings.
   kibana-account:
     image: docker.elastic.co/elasticsearch/elasticsearch:9.1.5
     depends_on:
@@ -33,8 +48,9 @@ services:
       - bash
       - -c
       - >-
+        password="k$$(printf %s "$$KIBANA_PASSWORD" | sha256sum | cut -c1-64)" &&
         curl -fsS -u "elastic:$$ELASTIC_PASSWORD" -H 'Content-Type: application/json'
-        -d "{\"password\":\"$$KIBANA_PASSWORD\"}" elasticsearch:9200/_security/user/kibana_system/_password
+        -d "{\"password\":\"$$password\"}" elasticsearch:9200/_security/user/kibana_system/_password
 
   kibana:
     image: docker.elastic.co/kibana/kibana:9.1.5
@@ -44,7 +60,13 @@ services:
     environment:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
       ELASTICSEARCH_USERNAME: kibana_system
-      ELASTICSEARCH_PASSWORD: ${KIBANA_PASSWORD:?set KIBANA_PASSWORD}
+      KIBANA_PASSWORD: ${KIBANA_PASSWORD:?set KIBANA_PASSWORD}
+    command:
+      - bash
+      - -c
+      - >-
+        export ELASTICSEARCH_PASSWORD="k$$(printf %s "$$KIBANA_PASSWORD" | sha256sum | cut -c1-64)" &&
+        exec /usr/local/bin/kibana-docker
     ports:
       - 127.0.0.1:5601:5601
     healthcheck:

@@ -10,26 +10,34 @@ from typing import Annotated
 import orjson
 from typer import Argument, Exit, Option
 
+from tablext_es.calls.arguments import load_table
 from tablext_es.cli import options
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.corpus.indexing import IndexReport
+from tablext_es.formats.reading import ReadOptions
 from tablext_es.formats.writing import as_text
 from tablext_es.runtime.errors import InputError, check_choice
 
+_MOST_NOTES = 20
 _MOST_AMBIGUITIES = 5
 
 Listing = Annotated[str | None, Option(metavar="FORMAT", help="csv or jsonl.")]
 
 
+def _say_of_tables(remarks: dict[str, str], most: int) -> None:
+    for table, what in islice(remarks.items(), most):
+        say(f"{table}: {what}")
+    if len(remarks) > most:
+        say(f"{count(len(remarks) - most, 'more table')} like that.")
+
+
 def report_problems(report: IndexReport) -> None:
-    for file, reason in report.failed.items():
-        say(f"Cannot use {file}: {reason}")
+    for problem in report.problems:
+        say(problem)
     for file, reason in report.skipped.items():
         say(f"Left out {file}: {reason}")
-    for table, what in islice(report.ambiguous.items(), _MOST_AMBIGUITIES):
-        say(f"{table}: {what}")
-    if len(report.ambiguous) > _MOST_AMBIGUITIES:
-        say(f"{count(len(report.ambiguous) - _MOST_AMBIGUITIES, 'more table')} like that.")
+    _say_of_tables(report.notes, _MOST_NOTES)
+    _say_of_tables(report.ambiguous, _MOST_AMBIGUITIES)
 
 
 def index(
@@ -37,6 +45,9 @@ def index(
         list[str], Argument(metavar="PATH...", help="Files, folders, archives, URLs, or - for standard input.")
     ],
     include_outputs: Annotated[bool, Option("--include-outputs", help="Index tablext's own outputs too.")] = False,
+    prune: Annotated[
+        bool, Option("--prune", help="Drop missing files also where a folder is empty, or another machine had them.")
+    ] = False,
     header: options.Header = None,
     sheet: options.Sheet = None,
     separator: options.Separator = None,
@@ -49,10 +60,13 @@ def index(
     """Add or update tables, and drop those gone from the folders."""
     with options.open_client(store, prefix, trace) as tablext:
         report = tablext.index(
-            paths, include_outputs=include_outputs, **options.reading(header, sheet, separator, encoding, notation)
+            paths,
+            include_outputs=include_outputs,
+            prune=prune,
+            **options.reading(header, sheet, separator, encoding, notation),
         )
     report_problems(report)
-    if not (report.tables or report.removed or report.failed or report.skipped):
+    if not (report.tables or report.removed or report.failed or report.skipped or report.kept):
         raise InputError(f"There is no table file in {', '.join(paths)}. Check the path.")
     say(
         f"{count(report.tables, 'table')}: "
@@ -60,7 +74,7 @@ def index(
         + f" {report.removed:,} removed." * bool(report.removed)
         + f" {count(len(report.failed), 'file')} failed." * bool(report.failed)
     )
-    if report.failed:
+    if report.failed or (report.kept and not report.tables):
         raise Exit(1 if report.tables else 2)
 
 
@@ -85,12 +99,16 @@ def drop(
     store: options.Store = None,
     prefix: options.Prefix = None,
 ) -> None:
-    """Delete all tables and knowledge bases of one collection."""
+    """Delete one collection, with the copies that --corpus made beside it."""
     with options.open_client(store, prefix) as opened, opened.collection_for(corpus) if corpus else opened as tablext:
         if not yes:
             raise InputError(f"This deletes the whole collection {tablext.prefix!r}. Add --yes to do it.")
-        tablext.drop()
-        say(f"Dropped the collection {tablext.prefix!r}.")
+        dropped = tablext.drop()
+        for name in dropped:
+            say(f"Dropped the collection {name!r}.")
+        if not dropped:
+            wanted = f"for {corpus}" if corpus else repr(tablext.prefix)
+            say(f"There is no collection {wanted} in this store, so nothing was dropped.")
 
 
 def status(
@@ -111,8 +129,11 @@ def status(
             f"Knowledge base {name}: {count(size, 'entity', 'entities')}"
             for name, size in found.knowledge_bases.items()
         ]
+        for copy in found.corpora:
+            size = "damaged" if copy.tables is None else count(copy.tables, "table")
+            lines.append(f"--corpus {copy.path or f'(prefix {copy.prefix})'}: {size}")
         emit("\n".join([*lines, ""]).encode())
-    if not found.tables and not found.entities:
+    if not (found.tables or found.entities or found.corpora):
         say("The store is empty. docs/getting-data.md says where to find tables and knowledge bases.")
 
 
@@ -133,9 +154,10 @@ def search(
     """List the tables that overlap a file's key column, or match words."""
     check_choice("format", format or "csv", ["csv", "jsonl"])
     with options.open_client(store, prefix, trace) as tablext:
-        hits = tablext.search(
-            file, text=text, key=key, top=top, **options.reading(header, sheet, separator, encoding, None)
-        )
+        table = load_table(file, ReadOptions(header, sheet, separator, encoding)) if file else None
+        for note in table.notes if table else ():
+            say(note)
+        hits = tablext.search(table, text=text, key=key, top=top)
     rows = [[hit.table, f"{hit.score:g}", str(hit.column or ""), ", ".join(hit.headers)] for hit in hits]
     headers = ["table", "score" if text else "shared", "column", "headers"]
     if not hits:

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +14,16 @@ from typer import Exit
 from tablext_es.calls.batch import Failure
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.formats import writing
+from tablext_es.formats.ledger import user_ledger
+from tablext_es.formats.protection import IsSource, protect_input, protect_work
 from tablext_es.formats.reading import FIRST_SHEET
-from tablext_es.formats.result import Result, refuse_to_overwrite
+from tablext_es.formats.replacing import replacing
+from tablext_es.formats.result import Result
 from tablext_es.formats.sources import split_suffixes, without_credentials
+from tablext_es.formats.writing import Manner
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import distinct_names
+from tablext_es.values.text import new_digest
 
 
 class Rendered(NamedTuple):
@@ -56,9 +62,14 @@ class Destination:
             destination._protect(path, inputs)
         return destination
 
-    def _protect(self, path: str, tables: Iterable[str]) -> None:
-        for table in () if self.overwrite else tables:
-            refuse_to_overwrite(path, table)
+    def _protect(self, path: str, tables: Iterable[str], is_source: IsSource | None = None) -> None:
+        """With `is_source`, also from replacing anything but an untouched result."""
+        if self.overwrite:
+            return
+        for table in tables:
+            protect_input(path, table)
+        if is_source:
+            protect_work(path, is_source)
 
     @property
     def takes_one_table(self) -> bool:
@@ -74,27 +85,48 @@ class Destination:
         if self.format is None:
             return Rendered(result.table.id, result, notes)
         if self.format != "jsonl":
-            notes += result.output_notes(self.format)
-        return Rendered(result.table.id, result.render(self.format, (self.path or "").endswith(".xlsm")), notes)
+            notes += result.output_notes(self.format, self.overwrite)
+        return Rendered(result.table.id, result.render(self.format, Manner.of(self.path, self.overwrite)), notes)
 
-    def _write_folder(self, folder: str, results: Sequence[Rendered], failed: Sequence[str]) -> None:
+    def _write_folder(
+        self, folder: str, results: Sequence[Rendered], failed: Sequence[str], is_source: IsSource
+    ) -> None:
         names = distinct_names(_stem(result.table) for result in results)
         paths = [os.path.join(folder, f"{name}.{self.format}") for name in names]
         for path in filter(os.path.exists, paths):
-            self._protect(path, [*self.inputs, *failed, *(result.table for result in results)])
+            self._protect(path, [*self.inputs, *failed, *(result.table for result in results)], is_source)
         os.makedirs(folder, exist_ok=True)
         for path, result in zip(paths, results, strict=True):
-            with writing.replacing(path) as file:
-                file.write(result.data if isinstance(result.data, bytes) else b"")
+            with self._opened(path) as write:
+                write(result.data if isinstance(result.data, bytes) else b"")
+
+    @contextmanager
+    def _opened(self, path: str | None) -> Iterator[Callable[[bytes], None]]:
+        """Without a path, standard output."""
+        content, started = new_digest(), time.time()
+        with replacing(path) if path else nullcontext() as file:
+
+            def write(data: bytes) -> None:
+                content.update(data)
+                (file.write if file else emit)(data)
+
+            yield write
+        if self.format == "jsonl":  # the other formats are recorded as they are rendered
+            user_ledger().record(content.hexdigest(), has_answers=True, started=started)
 
     def deliver(
-        self, results: Iterable[Rendered | Failure], preview: Callable[[Any], None], files: Sequence[str]
+        self,
+        results: Iterable[Rendered | Failure],
+        preview: Callable[[Any], None],
+        files: Sequence[str],
+        is_source: IsSource,
     ) -> None:
         done: list[Rendered] = []
         failed, is_batch = list[str](), len(files) > 1 or os.path.isdir(files[0])
-        to_file = self.path and not self.is_folder
-        with writing.replacing(self.path) if self.path and to_file else nullcontext() as file:
-            write = file.write if file else emit
+        file = None if self.is_folder else self.path
+        if file:
+            self._protect(file, (), is_source)
+        with self._opened(file) as write:
             for result in results:
                 if isinstance(result, Failure):
                     failed.append(result.table)
@@ -102,8 +134,8 @@ class Destination:
                     continue
                 if done and self.takes_one_table:
                     raise InputError("There are several tables. Use --format jsonl, -o FOLDER/, or --sheet.")
-                if self.path and to_file:
-                    self._protect(self.path, [result.table])
+                if file:
+                    self._protect(file, [result.table])
                 if isinstance(result.data, Result):
                     preview(result.data)
                 elif self.format == "jsonl" and not self.is_folder:
@@ -117,7 +149,7 @@ class Destination:
             if self.takes_one_table and isinstance(done[0].data, bytes):
                 write(done[0].data)
         if self.path and self.is_folder:
-            self._write_folder(self.path, done, failed)
+            self._write_folder(self.path, done, failed, is_source)
         if self.path:
             say(f"Wrote {count(len(done), 'table')} to {self.path}.")
         if failed:

@@ -101,4 +101,4 @@ def extend(
                 notation,
             ),
         )
-        destination.deliver(results, _preview, files)
+        destination.deliver(results, _preview, files, tablext.is_source)

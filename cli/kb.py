@@ -24,7 +24,7 @@ def load(
     type: Annotated[list[str] | None, Option(metavar="NAME", help="The type of a plain list's entities.")] = None,
     language: Annotated[str, Option(metavar="CODE", help="The language to take from RDF and Wikidata.")] = "en",
     skip_malformed: Annotated[
-        bool, Option("--skip-malformed", help="Count malformed JSON lines instead of stopping.")
+        bool, Option("--skip-malformed", help="Count malformed lines and rows instead of stopping.")
     ] = False,
     header: options.Header = None,
     sheet: options.Sheet = None,
@@ -47,11 +47,15 @@ def load(
             skip_malformed=skip_malformed,
             **options.reading(header, sheet, separator, encoding, None),
         )
-    say(
-        f"Knowledge base {report.name!r}: {count(report.entities, 'entity', 'entities')}"
-        + (", unchanged." if report.was_unchanged else ".")
-        + f" Skipped {count(report.skipped_lines, 'malformed line')}." * bool(report.skipped_lines)
-    )
+    for note in report.notes:
+        say(note)
+    summary = f"Knowledge base {report.name!r}: {count(report.entities, 'entity', 'entities')}"
+    summary += ", unchanged." if report.was_unchanged else "."
+    if report.replaced_entities is not None:
+        summary += f" It replaces the earlier one of that name, which had {report.replaced_entities:,}."
+    if report.skipped_lines:
+        summary += f" Skipped {count(report.skipped_lines, 'malformed line')}."
+    say(summary)
 
 
 @app.command()

@@ -63,7 +63,8 @@ def link(
     }
     with options.open_client(store, prefix, trace) as tablext:
         if not ontologies:
-            destination.deliver(tablext.link_each(files, destination.render, **arguments), _preview, files)
+            results = tablext.link_each(files, destination.render, **arguments)
+            destination.deliver(results, _preview, files, tablext.is_source)
         elif len(files) == 1:
             say(f"Wrote {' and '.join(map(str, tablext.write_ontologies(files[0], ontologies, **arguments)))}.")
         else:

@@ -9,7 +9,7 @@ import typer
 
 from tablext_es.cli import backup, corpus, extending, kb, linking, options, serving
 from tablext_es.cli.terminal import say
-from tablext_es.runtime.errors import InputError, TablextError
+from tablext_es.runtime.errors import InputError, TablextError, describe_unexpected
 from tablext_es.runtime.workers import collect_garbage_rarely
 
 app = typer.Typer(
@@ -58,4 +58,9 @@ def main() -> None:
         sys.exit(1)
     except MemoryError:
         say("Out of memory. Split the input, or set TABLEXT_WORKERS=1.")
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get("TABLEXT_TRACEBACK"):
+            raise
+        say(f"tablext failed unexpectedly ({describe_unexpected(error)}). TABLEXT_TRACEBACK=1 shows where.")
         sys.exit(1)

@@ -34,7 +34,7 @@ Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write here; a folder for several tables.")
 ]
 Format = Annotated[str | None, Option(metavar="FORMAT", help="csv, tsv, jsonl, xlsx or parquet. Default: that of -o.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Let -o replace an input.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Let -o replace any file, and keep titles and notes.")]
 
 
 def reading(

@@ -1,7 +1,8 @@
 """Extend a table of names with columns from a table corpus, and link its rows to a knowledge base."""
 
 from tablext_es.calls.batch import Failure
-from tablext_es.client import Status, Tablext
+from tablext_es.client import Tablext
+from tablext_es.collection.status import Status
 from tablext_es.corpus.indexing import IndexReport
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.extend.result import Extension

@@ -4,7 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
@@ -23,23 +23,25 @@ from tablext_es.calls.arguments import (
     split_arguments,
 )
 from tablext_es.calls.batch import Failure, run_each, worker_store
+from tablext_es.collection.copies import copy_address
+from tablext_es.collection.dropping import drop_collection
+from tablext_es.collection.status import Status, collection_status, is_source
 from tablext_es.corpus.indexing import Indexer, IndexReport
 from tablext_es.corpus.inputs import Inputs, from_bytes
 from tablext_es.corpus.journal import open_journal
 from tablext_es.corpus.reader import Corpus
+from tablext_es.corpus.records import Reading
 from tablext_es.corpus.removal import remove_tables
 from tablext_es.corpus.search import TableHit, find_row, search_by_values, search_by_words
 from tablext_es.engine.base import Tracer
 from tablext_es.engine.connection import ClusterOptions
-from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES
 from tablext_es.engine.store import Address, State, Store, resolve_address
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
 from tablext_es.formats.reading import ReadOptions
-from tablext_es.formats.result import output_ledger
-from tablext_es.formats.sources import Location, source_id
-from tablext_es.kb.catalog import all_indices, knowledge_bases
+from tablext_es.formats.sources import Location
+from tablext_es.kb.catalog import knowledge_bases
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
 from tablext_es.kb.lookup import Entities
@@ -52,7 +54,7 @@ from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, ignore
 from tablext_es.tables.headers import spaced
 from tablext_es.tables.table import ColumnRef, Table
-from tablext_es.values.text import digest, fold
+from tablext_es.values.text import fold
 
 if TYPE_CHECKING:
     from tablext_es.collection.backup import BackupReport
@@ -61,22 +63,13 @@ R = TypeVar("R")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Status:
-    tables: int
-    columns: int
-    rows: int
-    entities: int
-    knowledge_bases: dict[str, int] = field(default_factory=dict)  # entities, by name
-
-
 def _extend(options: ExtendOptions, store: Store, table: Table, links: Mapping[int, Scored] | None = None) -> Extension:
     def extend(state: State) -> Extension:
         uses_kb = options.use_kb and options.method == "auto" and state.knowledge_bases
         entities = Entities(store.engine, knowledge_bases(state)) if uses_kb else None
         return extend_table(Corpus(store.engine, state), entities, table, options, links)
 
-    return store.read(extend)
+    return replace(store.read(extend), is_source=partial(is_source, [store.address]))
 
 
 def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:
@@ -84,7 +77,10 @@ def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Cal
 
 
 def _link(options: LinkOptions, store: Store, table: Table, on_progress: OnProgress) -> Links:
-    return _with_entities(store, options.kb, options.type, lambda found: link_table(found, table, options, on_progress))
+    links = _with_entities(
+        store, options.kb, options.type, lambda found: link_table(found, table, options, on_progress)
+    )
+    return replace(links, is_source=partial(is_source, [store.address]))
 
 
 def _then(work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
@@ -110,6 +106,7 @@ class Tablext:
     ) -> None:
         self._store = Store(resolve_address(store, prefix, cluster), trace)
         self._on_progress = on_progress
+        self._main: Address | None = None  # of the collection beside which `collection_for` made this one
 
     def __enter__(self) -> Self:
         return self
@@ -122,10 +119,10 @@ class Tablext:
 
     def __setstate__(self, address: Address) -> None:
         """In a worker process, it is the same collection."""
-        self._store, self._on_progress = worker_store(address), ignore
+        self._store, self._on_progress, self._main = worker_store(address), ignore, None
 
     def close(self) -> None:
-        self._store.engine.close()
+        self._store.close()
 
     @property
     def prefix(self) -> str:
@@ -137,30 +134,38 @@ class Tablext:
 
     def collection_for(self, corpus: Location) -> "Tablext":
         """The collection of its own that `corpus=` keeps for this path."""
-        address = self._store.address
-        prefix = f"{self.prefix}-corpus-{digest(source_id(corpus).encode(errors='replace'))}"
-        return Tablext(
+        address = copy_address(self._store.address, corpus)
+        copy = Tablext(
             address.location,
-            prefix=prefix,
+            prefix=address.prefix,
             cluster=address.cluster,
             trace=self._store.trace,
             on_progress=self._on_progress,
         )
+        copy._main = self._store.address
+        return copy
 
-    def index(self, *paths: Locations, include_outputs: bool = False, **reading: Unpack[ReadArguments]) -> IndexReport:
-        """Adds or updates the tables in files, folders, archives and URLs, and drops those gone from the folders."""
+    def is_source(self, path: Location) -> bool:
+        """Whether this file is indexed."""
+        return is_source([self._store.address, *filter(None, [self._main])], path)
+
+    def index(
+        self, *paths: Locations, include_outputs: bool = False, prune: bool = False, **reading: Unpack[ReadArguments]
+    ) -> IndexReport:
+        """Adds or updates the tables in files, folders, archives and URLs, and drops those gone from the folders.
+
+        `prune` drops them also where a folder is empty, or where another machine indexed them.
+        """
         inputs = Inputs([path for given in paths for path in as_list(given)])
         with open_journal(self._store) as journal:
-            indexer = Indexer(journal, ReadOptions(**reading), output_ledger(not include_outputs), self._on_progress)
-            indexer.add(inputs, inputs.total_size())
-            indexer.drop_gone(inputs.folders)
-        indexer.report.failed.update(inputs.unreadable)
+            indexer = Indexer(journal, Reading(ReadOptions(**reading), include_outputs), self._on_progress)
+            indexer.update(inputs, prune)
         return indexer.report
 
     def index_bytes(self, files: Mapping[str, bytes], **reading: Unpack[ReadArguments]) -> IndexReport:
         """Adds files held in memory, by name. Their tables' ids start with `upload:`."""
         with open_journal(self._store) as journal:
-            indexer = Indexer(journal, ReadOptions(**reading), output_ledger(), self._on_progress)
+            indexer = Indexer(journal, Reading(ReadOptions(**reading)), self._on_progress)
             indexer.add((from_bytes(f"upload:{name}", name, data, time.time()) for name, data in files.items()), 0)
         return indexer.report
 
@@ -169,19 +174,12 @@ class Tablext:
         with open_journal(self._store) as journal:
             return remove_tables(journal, [table for given in tables for table in as_list(given)])
 
-    def drop(self) -> None:
-        """Deletes all tables and knowledge bases of this collection."""
-        with self._store.writer() as writer:
-            indices = [TABLES, COLUMNS, ROWS, FILES, *all_indices(writer.state)]
-            writer.retire_indices(indices, batch=0, indexing=False, retired=[], knowledge_bases={}, loading=None)
+    def drop(self) -> list[str]:
+        """Deletes this collection and those that `corpus=` made beside it. Returns the prefixes of the deleted."""
+        return drop_collection(self._store, is_copy=self._main is not None)
 
     def status(self) -> Status:
-        def count(state: State) -> Status:
-            corpus = Corpus(self._store.engine, state)
-            sizes = {name: int(kb["entities"]) for name, kb in state.knowledge_bases.items()}
-            return Status(corpus.count(TABLES), corpus.count(COLUMNS), corpus.count(ROWS), sum(sizes.values()), sizes)
-
-        return self._store.read(count)
+        return collection_status(self._store)
 
     def search(
         self,
@@ -215,10 +213,12 @@ class Tablext:
         if corpus is None:
             return _extend(options, self._store, loaded)
         with self.collection_for(corpus) as own:
-            failed = own.index(corpus).failed
+            report = own.index(corpus)
             extension = _extend(options, own._store, loaded)
-        extension.notes.extend(f"Cannot use {file}: {reason}" for file, reason in failed.items())
-        return extension
+        used = {source.table for column in extension.columns for source in column.sources}
+        extension.notes.extend(report.problems)
+        extension.notes.extend(f"{table}: {note}" for table, note in report.notes.items() if table in used)
+        return replace(extension, is_source=partial(is_source, [own._store.address, self._store.address]))
 
     @overload
     def extend_each(self, paths: Locations, **arguments: Unpack[ExtendArguments]) -> Iterator[Extension | Failure]: ...
@@ -305,7 +305,7 @@ class Tablext:
 
     def create_data_views(self, kibana_url: str | None = None) -> list[str]:
         """Makes Kibana show this collection. Returns the views' names."""
-        from tablext_es.kibana import create_data_views
+        from tablext_es.collection.kibana import create_data_views
 
         return create_data_views(self._store.address, kibana_url or os.environ.get("TABLEXT_KIBANA_URL"))
 

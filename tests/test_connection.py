@@ -80,7 +80,7 @@ def test_kibana_gets_the_same_four_requests_each_time(tmp_path):
     assert {request[:3] for request in seen} == {("/api/data_views/data_view", "true", BASIC)}
     assert [body["data_view"]["title"] for *_, body in seen[:4]] == [
         "shop-tables",
-        "shop-columns",
+        "shop-columns,shop-parts",
         "shop-rows",
         "shop-entities-*",
     ]

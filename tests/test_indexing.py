@@ -48,7 +48,7 @@ def test_an_unreadable_file_is_named_and_stops_nothing(tablext, tmp_path):
         report = tablext.index(tmp_path)
         assert report.tables == 1
         assert sorted(map(os.path.basename, report.failed)) == ["cut.csv.gz", "empty.csv", "quote.csv"]
-        assert "row 2 opens a quote" in report.failed[str(tmp_path / "quote.csv")]
+        assert "line 2 opens a quote" in report.failed[str(tmp_path / "quote.csv")]
 
 
 def test_a_file_that_becomes_unreadable_keeps_its_table(tablext, tmp_path):

@@ -115,7 +115,7 @@ def test_loading_a_name_again_replaces_it_and_keeps_the_others(tablext, tmp_path
     [
         ("kb.jsonl", '{"id": "2", "label": "Kiwi"}\n{"id": "3", "lab\n', "line 2 is not valid JSON"),
         ("kb.jsonl", '{"id": "2"}\n', "line 1 is malformed .an entity needs an id and a label"),
-        ("kb.nt", f"<{DBR}A> <{TYPE}> <{DBO}B> .\n<{DBR}A> oops\n", "not valid RDF .*line 2"),
+        ("kb.nt", f"<{DBR}A> <{TYPE}> <{DBO}B> .\n<{DBR}A> oops\n", "line 2 is not valid RDF"),
         ("kb.jsonl", "\n", "no entity"),
     ],
 )

@@ -23,7 +23,9 @@ def nested_archives():
 
 def far_corner():
     workbook, data = openpyxl.Workbook(), io.BytesIO()
-    workbook.active["A1"], workbook.active["XFD1048576"] = "first", "last"
+    for row in (["Station", "Crew"], ["Vostok", 13], ["Summit", 5]):
+        workbook.active.append(row)
+    workbook.active["XFD1048576"] = "stray"
     workbook.save(data)
     return data.getvalue()
 
@@ -35,7 +37,7 @@ PAST = {
     "deep.json": (lambda: b"[" * 100_000, "levels of nesting"),
     "nested.zip": (nested_archives, "archives inside each other"),
     "large.csv.gz": (lambda: gzip.compress(b"a" * (1 << 24)) * 200, "bytes in one file"),
-    "corner.xlsx": (far_corner, "cells"),
+    "row.csv": (lambda: b",".join([b"x" * limits.CELL_CHARACTERS] * 11), "characters in a row"),
     "spans.html": (
         lambda: b"<table><tr>" + b'<th colspan="1000">x</th>' * 10_000 + b"</tr><tr></tr></table>",
         "columns",
@@ -56,6 +58,13 @@ def test_past_a_limit(tmp_path, name):
     assert (result.returncode, "past the limit" in result.stderr, what in result.stderr) == (2, True, True), (
         result.stderr
     )
+
+
+def test_a_far_cell_costs_no_more_than_a_near_one(tmp_path):
+    (tmp_path / "corner.xlsx").write_bytes(far_corner())
+    store = ["--store", tmp_path / "store"]
+    assert run("index", tmp_path / "corner.xlsx", *store, preexec_fn=cap).returncode == 0
+    assert '"rows":3' in run("status", *store).stdout
 
 
 def test_a_cut_among_tables_is_said(example):

@@ -131,7 +131,7 @@ def test_edits_to_the_output_win_on_later_runs(world, tmp_path):
     for _ in range(2):  # the second result carries the decisions on
         links = world.link(next_month, decisions=result)
         assert entities(links) == ["Canada", "Kenya", None, "Brazil_(1985_film)"]
-        links.write(result)
+        links.write(result, overwrite=True)
     edit(result, {"Canada": {"entity_id": "Kanada"}})
     with pytest.raises(InputError, match=r"Row 2 .* 'Kanada'"):
         world.link(next_month, decisions=result)

@@ -103,7 +103,7 @@ def test_a_failed_write_leaves_the_older_file_whole(tablext, tmp_path, monkeypat
     older, extension = write(tmp_path / "out/result.csv", "older"), tablext.extend(NAMES)
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(TablextError, match="No space left"):
-        extension.write(older)
+        extension.write(older, overwrite=True)
     assert (older.read_text(), os.listdir(older.parent)) == ("older", ["result.csv"])
 
 

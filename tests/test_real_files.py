@@ -48,7 +48,7 @@ EXPECTED = {
     "wikipedia_html/203-page_768.html": [
         ("Season", 1, 3),
         *(("Episode Title", 3, n) for n in (13, 26, 26)),
-        ("Title", 2, 2),
+        ("Title", 2, 1),  # the synopsis that spans the row under the film is a note
     ],
     "wikipedia_html/203-page_83.html": [("Column", 1, 11), ("Company", 2, 66)],
 }

@@ -8,7 +8,7 @@ from tablext_es.engine.store import Address, Store
 from tablext_es.formats import sources
 from tablext_es.formats.reading import TABLE_SUFFIXES, ReadOptions, read_tables
 from tablext_es.runtime.chunks import chunks
-from tablext_es.runtime.errors import InputError, UnusableStoreError
+from tablext_es.runtime.errors import InputError, UnusableStoreError, blaming_the_input
 from tablext_es.runtime.progress import OnProgress, Progress
 from tablext_es.runtime.workers import map_in_order
 from tablext_es.tables.table import Table
@@ -35,12 +35,15 @@ def _run_file(
         tables = []
         yield Failure(sources.without_credentials(file), str(error))
     for table in tables:
+        result: T | Failure
         try:
-            yield work(store, table)
+            with blaming_the_input(table.id):
+                result = work(store, table)
         except UnusableStoreError:
             raise
         except InputError as error:
-            yield Failure(table.id, str(error))
+            result = Failure(table.id, str(error))
+        yield result
 
 
 @lru_cache(maxsize=1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,13 +14,15 @@ import orjson
 from tablext_es.corpus.documents import Origin, table_documents, version_of
 from tablext_es.corpus.journal import Journal
 from tablext_es.corpus.reader import Corpus
+from tablext_es.corpus.records import UNSTATED_READING, FileRecord, scan_records
+from tablext_es.corpus.upgrade import old_reading, old_records
 from tablext_es.engine.base import Encoder, Engine
 from tablext_es.engine.queries import Document, Query, where
 from tablext_es.engine.schema import Index
 from tablext_es.engine.store import State, Store, Writer
 from tablext_es.formats import sources
 from tablext_es.formats.reading import naming
-from tablext_es.formats.writing import replacing
+from tablext_es.formats.replacing import replacing
 from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import entity_document, entity_uid
 from tablext_es.runtime.chunks import chunks
@@ -29,8 +32,8 @@ from tablext_es.runtime.workers import map_in_order
 from tablext_es.tables.profile import ColumnProfile
 from tablext_es.tables.table import Table
 
-FORMAT = 1
-_MANIFEST, _TABLES = "tablext-export.json", "tables.jsonl"
+FORMAT = 2
+_MANIFEST, _TABLES, _FILES = "tablext-export.json", "tables.jsonl", "files.jsonl"
 _KEPT = ("table", "file", "blob", "blob_digest", "title", "date", "key_column", "header_row", "headers", "profiles")
 _TASK_BYTES = 1_000_000
 
@@ -50,6 +53,12 @@ def _table_records(corpus: Corpus) -> Iterator[Document]:
             yield {name: table[name] for name in _KEPT} | numbered
 
 
+def _file_records(engine: Engine, state: State) -> Iterator[Document]:
+    if state.batch:
+        records = old_records(engine) if state.has_old_records else scan_records(engine, Query())
+        yield from ({"record": record.to_document()["record"]} for record in records)
+
+
 def _write_archive(file: IO[bytes], engine: Engine, state: State, on_progress: OnProgress) -> BackupReport:
     def add(name: str, records: Iterable[Document], unit: str, total: int) -> int:
         count = 0
@@ -57,7 +66,7 @@ def _write_archive(file: IO[bytes], engine: Engine, state: State, on_progress: O
             for chunk in chunks(records, 200):
                 member.write(b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in chunk))
                 count += len(chunk)
-                on_progress(Progress(f"Exporting {unit}", count, unit, count / total))
+                on_progress(Progress(f"Exporting {unit}", count, unit, count / total if total else None))
         return count
 
     corpus, kbs = Corpus(engine, state), knowledge_bases(state) if state.knowledge_bases else []
@@ -68,6 +77,7 @@ def _write_archive(file: IO[bytes], engine: Engine, state: State, on_progress: O
         file.truncate()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         tables = add(_TABLES, _table_records(corpus), "tables", corpus.table_count)
+        add(_FILES, _file_records(engine, state), "files", 0)
         for number, kb in enumerate(kbs):
             entities = ({k: v for k, v in stored.items() if k != "names"} for stored in engine.scan(kb.index, Query()))
             add(f"entities-{number}.jsonl", entities, "entities", kb.entities)
@@ -83,7 +93,7 @@ def export_store(store: Store, path: sources.Location, on_progress: OnProgress) 
     if Path(path).expanduser().exists():
         with naming(f"{path} for the export"), _open_export(path):
             pass  # only an earlier export is replaced
-    with replacing(path) as file:
+    with replacing(path, is_private=True) as file:
         return store.read(lambda state: _write_archive(file, store.engine, state, on_progress))
 
 
@@ -126,7 +136,14 @@ def _encode_tables(encoder: Encoder, task: tuple[int, list[Document]]) -> tuple[
 
 
 def _import_tables(journal: Journal, archive: zipfile.ZipFile, on_done: Callable[[int], None]) -> None:
-    changes: dict[int, tuple[int, set[str], list[str]]] = {}  # by batch: its size, files and replaced versions
+    changes: dict[int, tuple[int, list[FileRecord], list[str]]] = {}  # by batch: its size, files and replaced versions
+    lines = chain.from_iterable(_lines(archive, _FILES)) if _FILES in archive.namelist() else ()
+    known = {record.file: record for record in (FileRecord.from_document(orjson.loads(line)) for line in lines)}
+
+    def file_of(table: Document) -> FileRecord:
+        if table["file"] in known:
+            return known[table["file"]]
+        return FileRecord(table["file"], reading=old_reading(table["blob_digest"]) or UNSTATED_READING)
 
     def tasks() -> Iterator[tuple[int, list[Document]]]:
         for lines in _lines(archive, _TABLES):
@@ -134,7 +151,7 @@ def _import_tables(journal: Journal, archive: zipfile.ZipFile, on_done: Callable
             stored = {t["table"]: t["version"] for t in journal.tables(where("table", [r["table"] for r in records]))}
             new = [r for r in records if stored.get(r["table"]) != version_of(r["table"], _origin(r))]
             replaced = [stored[record["table"]] for record in new if record["table"] in stored]
-            changes[batch := journal.next_batch()] = len(records), {record["file"] for record in new}, replaced
+            changes[batch := journal.next_batch()] = len(records), list(map(file_of, new)), replaced
             yield batch, new
 
     done = 0
@@ -152,7 +169,11 @@ def _import_tables(journal: Journal, archive: zipfile.ZipFile, on_done: Callable
 
 def _encode_records(encoder: Encoder, kind: str, lines: list[bytes]) -> list[bytes]:
     def document(record: Any) -> Document:
-        return entity_document(record, 1) if kind == "entities" else {**record, "uid": entity_uid(record["id"])}
+        return (
+            entity_document({"history": {}, **record}, 1)
+            if kind == "entities"
+            else {**record, "uid": entity_uid(record["id"])}
+        )
 
     return encoder(kind, map(document, map(orjson.loads, lines)))
 
@@ -160,7 +181,7 @@ def _encode_records(encoder: Encoder, kind: str, lines: list[bytes]) -> list[byt
 def _import_kb(
     writer: Writer, archive: zipfile.ZipFile, number: int, kb: KnowledgeBase, on_progress: OnProgress
 ) -> None:
-    engine, suffix = writer.engine, new_suffix(writer.state)
+    engine, suffix = writer.engine, new_suffix(writer)
     kb = replace(kb, suffix=suffix, vector_suffix=kb.vector_suffix and suffix)
     writer.publish(unused_indices=list(map(list, kb.indices)))  # until they are whole
     for index in kb.indices:

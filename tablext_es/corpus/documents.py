@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from tablext_es.corpus.parts import COLUMN_TERMS, is_too_long, part_documents
 from tablext_es.engine.queries import Document
-from tablext_es.engine.schema import COLUMNS, ROWS, TABLES, Index
+from tablext_es.engine.schema import COLUMNS, PARTS, ROWS, TABLES, Index
 from tablext_es.runtime.chunks import chunks
 from tablext_es.tables.headers import search_words
 from tablext_es.tables.table import Table
@@ -14,6 +15,7 @@ from tablext_es.values.text import digest, fold, name_key
 # A table lists this many of its names, for matching typos and telling what kind of thing it is about.
 LISTED_NAMES = 5_000
 _ROWS_AT_ONCE = 10_000
+_PARTS_AT_ONCE = 16
 
 
 class Origin(NamedTuple):
@@ -30,6 +32,10 @@ def _rank(table: Table, size: int, column: int) -> int:
     """Breaks ties: the smaller column first, then by content, so the order does not depend on the engine."""
     by_id = int(digest(table.id.encode()), 16) >> 46
     return min(size, 0xFFFF) << 46 | int(table.content, 16) >> 44 << 26 | by_id << 8 | column & 0xFF
+
+
+def _in_requests(index: Index, parts: Iterator[Document]) -> Iterator[tuple[Index, list[Document]]]:
+    return ((index, chunk) for chunk in chunks(parts, _PARTS_AT_ONCE))
 
 
 def table_documents(table: Table, origin: Origin, batch: int) -> Iterator[tuple[Index, list[Document]]]:
@@ -69,6 +75,15 @@ def table_documents(table: Table, origin: Origin, batch: int) -> Iterator[tuple[
             }
         )
         seen |= values
+    if is_too_long(words):
+        distinct_words = {word for value in words for word in value.split()}
+        yield from _in_requests(PARTS, part_documents(columns[table.key or 0], "words", distinct_words))
+        words = []
+    for column in columns:
+        if is_too_long(*(column[field] for field in COLUMN_TERMS)):
+            for field in COLUMN_TERMS:
+                yield from _in_requests(PARTS, part_documents(column, field, column[field]))
+                column[field] = []
     yield COLUMNS, columns
     del columns, seen
     rows = (

@@ -18,6 +18,7 @@ class InputFile(NamedTuple):
     signature: str  # blank where only reading it can tell
     size: int
     members: Callable[[], Iterator[Member]]
+    folder_inode: int = 0
 
 
 def from_bytes(file_id: str, name: str, data: bytes, modified: float) -> InputFile:
@@ -26,13 +27,21 @@ def from_bytes(file_id: str, name: str, data: bytes, modified: float) -> InputFi
     )
 
 
+def _inode(folder: str) -> int:
+    try:
+        return os.stat(folder).st_ino
+    except OSError:  # reading the file will say why
+        return 0
+
+
 def _from_location(location: str) -> InputFile:
     if location == sources.STANDARD_INPUT:  # named by its content, so that one does not replace another
         data = sources.read_limited(next(sources.open_members(location, ())).stream)
         return from_bytes(f"stdin:{digest(data)}", "", data, 0.0)
     file_id = sources.source_id(location) if sources.is_url(location) else sources.printable(location)
     members = partial(sources.open_members, location, TABLE_SUFFIXES, file_id)
-    return InputFile(file_id, sources.file_signature(location), sources.file_size(location), members)
+    inode = 0 if sources.is_url(location) else _inode(os.path.dirname(location))
+    return InputFile(file_id, sources.file_signature(location), sources.file_size(location), members, inode)
 
 
 class Inputs:

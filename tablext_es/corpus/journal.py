@@ -1,35 +1,20 @@
 """Changing the corpus so that readers see each table whole, and a killed run loses little."""
 
-import os
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
+from tablext_es.corpus.records import FileRecord, scan_records
+from tablext_es.corpus.upgrade import upgrade_records
 from tablext_es.engine.queries import AtMost, Document, Query, where
-from tablext_es.engine.schema import COLUMNS, FILES, ROWS, TABLES, Index
+from tablext_es.engine.schema import COLUMNS, PARTS, ROWS, SOURCES, TABLES, Index
 from tablext_es.engine.store import Store, Writer
 from tablext_es.runtime.chunks import chunks
-from tablext_es.values.text import digest
 
-_CONTENT = (ROWS, COLUMNS, TABLES)
 _FIRST_COMMIT_SECONDS = 2.0
 _LONGEST_COMMIT_SECONDS = 20.0
 _MOST_RETIRED = 2_000  # every query excludes them until they are deleted
-
-
-def file_record(file: str, signature: str = "", table_count: int = 0, problems: Sequence[Document] = ()) -> Document:
-    """Without a signature, the record only says that the file may have tables in the store."""
-    folders, folder = [], file
-    while os.path.isabs(folder) and folder != (folder := os.path.dirname(folder)):
-        folders.append(folder)
-    return {
-        "uid": digest(file.encode()),
-        "file": file,
-        "folders": folders,
-        "signature": signature,
-        "table_count": table_count,
-        "problems": list(problems),
-    }
 
 
 class Journal:
@@ -37,26 +22,43 @@ class Journal:
         self.engine, self._writer = writer.engine, writer
         self._issued = self._written = writer.state.batch
         self._retiring: list[str] = []
-        self._opened: dict[str, Document] = {}
-        self._finished: dict[str, Document | None] = {}
+        self._opened: dict[str, FileRecord | None] = {}
+        self._finished: dict[str, FileRecord | None] = {}
         self._commit_seconds, self._committed_at = _FIRST_COMMIT_SECONDS, time.monotonic()
 
+    @property
+    def has_tables(self) -> bool:
+        return self._writer.state.batch > 0
+
+    @property
+    def _content(self) -> list[Index]:
+        return [PARTS, ROWS, COLUMNS, TABLES] if self._writer.state.has_parts else [ROWS, COLUMNS, TABLES]
+
     def recover(self) -> None:
-        """Creates the indices, and clears away what a killed run left unpublished."""
+        """Creates or checks the indices, and clears away what a killed run left unpublished."""
         state = self._writer.state
-        if not state.batch:
-            for index in (*_CONTENT, FILES):
+        for index in self._content:
+            if self.has_tables:
+                self.engine.count(index, Query())  # raises for one that is missing or damaged
+            else:
                 self.engine.create(index)
+        if not self.has_tables:
+            self.engine.create(SOURCES)
+        if state.has_old_records:
+            upgrade_records(self._writer)
         if state.indexing:
-            for index in _CONTENT:
+            for index in self._content:
                 self.engine.commit(index)
                 self.engine.delete(index, Query(excluded=[AtMost("batch", state.batch)]))
                 self.engine.commit(index)
-            self.engine.commit(FILES)
+            self.engine.commit(SOURCES)
             self._purge(indexing=False)
 
     def tables(self, query: Query) -> Iterator[Document]:
         return self.engine.scan(TABLES, query.narrowed(self._writer.state.visible))
+
+    def records(self, query: Query) -> Iterator[FileRecord]:
+        return scan_records(self.engine, query)
 
     def next_batch(self) -> int:
         """Batches must be written in the order in which they were issued."""
@@ -69,16 +71,19 @@ class Journal:
 
     def write(self, index: Index, encoded: Sequence[bytes]) -> None:
         self._begin()
+        if index == PARTS and not self._writer.state.has_parts:  # most collections never need it
+            self.engine.create(PARTS)
+            self._writer.publish(has_parts=True)
         self.engine.write(index, encoded)
 
     def retire(self, versions: Iterable[str]) -> None:
         self._retiring += versions
 
-    def open_file(self, file: str) -> None:
+    def open_file(self, record: FileRecord) -> None:
         """Its tables are about to change, so its old signature must not outlive them."""
-        self._opened[file] = file_record(file)
+        self._opened[record.file] = replace(record, signature="")
 
-    def finish_file(self, file: str, record: Document | None) -> None:
+    def finish_file(self, file: str, record: FileRecord | None) -> None:
         self._finished[file] = record
 
     def end_batch(self, batch: int) -> None:
@@ -87,11 +92,12 @@ class Journal:
             self.commit()
             self._commit_seconds = min(2 * self._commit_seconds, _LONGEST_COMMIT_SECONDS)
 
-    def _replace_records(self, records: dict[str, Document | None] | dict[str, Document]) -> None:
+    def _replace_records(self, records: dict[str, FileRecord | None]) -> None:
         for files in chunks(records, 10_000):
-            self.engine.replace(FILES, "file", files, [record for file in files if (record := records[file])])
+            documents = [record.to_document() for file in files if (record := records[file])]
+            self.engine.replace(SOURCES, "file", files, documents)
         if records:
-            self.engine.commit(FILES)
+            self.engine.commit(SOURCES)
             records.clear()
 
     def commit(self) -> None:
@@ -99,7 +105,7 @@ class Journal:
         if self._retiring:
             self._begin()
         if self._writer.state.indexing:
-            for index in _CONTENT:
+            for index in self._content:
                 self.engine.commit(index)
             self._writer.publish(batch=self._written, retired=[*self._writer.state.retired, *self._retiring])
             self._retiring = []
@@ -112,7 +118,7 @@ class Journal:
         retired: Collection[str] = self._writer.state.retired
         if retired:
             self._writer.publish(disturbs_readers=True)
-            for index in _CONTENT:
+            for index in self._content:
                 self.engine.delete(index, where("version", retired))
                 self.engine.commit(index)
         self._writer.publish(retired=[], indexing=indexing)

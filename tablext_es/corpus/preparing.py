@@ -2,26 +2,36 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from tablext_es.corpus.documents import Origin, table_documents
+from tablext_es.corpus.documents import Origin, table_documents, version_of
+from tablext_es.corpus.records import Reading, Remark
 from tablext_es.engine.base import Encoder
 from tablext_es.engine.schema import Index
-from tablext_es.formats.ledger import OutputLedger
-from tablext_es.formats.reading import ReadOptions, parse_blob
+from tablext_es.formats.ledger import Ledger
+from tablext_es.formats.reading import parse_blob
 from tablext_es.formats.sources import Blob
-from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.errors import InputError, blaming_the_input
+from tablext_es.tables.output import PROPOSAL_HEADER
+from tablext_es.tables.table import Table
+from tablext_es.values.text import digest
 
 _OWN_OUTPUT = "tablext wrote it, so it is no evidence. `index --include-outputs` takes it."
+_MOST_FAULTS_NAMED = 3
+
+
+class Pending(NamedTuple):
+    origin: Origin
+    blob: Blob
+    reading: Reading
+    stored_versions: Collection[str] = ()  # of the tables that the store has from it
 
 
 class Task(NamedTuple):
-    blobs: list[tuple[Origin, Blob]]
+    blobs: list[Pending]
     batch: int
-    options: ReadOptions
-    outputs: OutputLedger
+    ledger: Ledger
     encoder: Encoder
-    indexed: Collection[str]  # the blobs that have tables in the store
 
 
 class Encoded(NamedTuple):
@@ -31,27 +41,54 @@ class Encoded(NamedTuple):
 
 class Outcome(NamedTuple):
     origin: Origin
-    tables: list[str]
-    problem: str = ""
-    has_failed: bool = False
+    status: Literal["read", "failed", "answer"]
+    versions: dict[str, str]  # by table; after a failure, those that may be partly written
+    remarks: Sequence[Remark] = ()
     ambiguous: Sequence[tuple[str, str]] = ()
 
 
-def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
-    for origin, blob in task.blobs:
-        try:
-            tables = parse_blob(blob, task.options)
-        except InputError as error:
-            yield Outcome(origin, [], str(error), has_failed=True)
-            continue
-        if not tables or task.outputs.wrote(blob, tables, origin.blob in task.indexed):
-            yield Outcome(origin, [], _OWN_OUTPUT if tables else "it holds no table.")
-            continue
-        for table in tables:
+def _is_answer(pending: Pending, tables: Sequence[Table], ledger: Ledger) -> bool:
+    if pending.reading.includes_outputs:
+        return False
+    if ledger.holds_answers(digest(pending.blob.data), pending.blob.modified):
+        return True
+    # A source that once got columns with --overwrite keeps the mark, and is still the user's own table.
+    is_marked = any(table.has_result_mark or PROPOSAL_HEADER in table.headers for table in tables)
+    return is_marked and not pending.stored_versions
+
+
+def _notes(table: Table) -> list[Remark]:
+    texts = [*table.notes, *(f"A row was left out: {fault}" for fault in table.faults[:_MOST_FAULTS_NAMED])]
+    if len(table.faults) > _MOST_FAULTS_NAMED:
+        texts.append(f"So were {len(table.faults) - _MOST_FAULTS_NAMED:,} more.")
+    return [Remark("note", table.id, " ".join(texts))] if texts else []
+
+
+def _prepare_blob(pending: Pending, task: Task, versions: dict[str, str]) -> Iterator[Encoded | Outcome]:
+    origin, tables = pending.origin, parse_blob(pending.blob, pending.reading.options)
+    if not tables:
+        yield Outcome(origin, "read", {}, [Remark("skipped", origin.blob, "it holds no table.")])
+        return
+    if _is_answer(pending, tables, task.ledger):
+        yield Outcome(origin, "answer", {}, [Remark("skipped", origin.blob, _OWN_OUTPUT)])
+        return
+    for table in tables:
+        versions[table.id] = version_of(table.id, origin)
+        if versions[table.id] not in pending.stored_versions:
             for index, documents in table_documents(table, origin, task.batch):
                 yield Encoded(index, task.encoder(index.kind, documents))
-        ambiguous = [(table.id, what) for table in tables for what in table.ambiguities[:1]]
-        yield Outcome(origin, [table.id for table in tables], ambiguous=ambiguous)
+    ambiguous = [(table.id, what) for table in tables for what in table.ambiguities[:1]]
+    yield Outcome(origin, "read", versions, [note for table in tables for note in _notes(table)], ambiguous)
+
+
+def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
+    for pending in task.blobs:
+        begun: dict[str, str] = {}
+        try:
+            with blaming_the_input():
+                yield from _prepare_blob(pending, task, begun)
+        except InputError as error:
+            yield Outcome(pending.origin, "failed", begun, [Remark("failed", pending.origin.blob, str(error))])
 
 
 def prepare(task: Task) -> list[Encoded | Outcome]:

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tablext_es.engine.base import Engine
-from tablext_es.engine.queries import Document, Overlap, Query, Terms, where
-from tablext_es.engine.schema import COLUMNS, ROWS, TABLES, Index
+from tablext_es.engine.queries import Document, Hit, Overlap, Query, Terms, where
+from tablext_es.engine.schema import COLUMNS, PARTS, ROWS, TABLES, Index
 from tablext_es.engine.store import State
 from tablext_es.runtime.chunks import chunks
 from tablext_es.runtime.errors import UnusableStoreError
@@ -80,11 +80,16 @@ class ColumnHit(NamedTuple):
     shared: int  # how many of the query's values it holds
 
 
+def _best(hits: list[Hit], limit: int) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, hit.document["rank"]))[:limit]
+
+
 class Corpus:
     """The corpus as one published state shows it."""
 
     def __init__(self, engine: Engine, state: State) -> None:
         self._engine, self._visible, self._exists = engine, state.visible, state.batch > 0
+        self._has_parts = state.has_parts
 
     def count(self, index: Index, query: Query | None = None) -> int:
         return (
@@ -101,6 +106,17 @@ class Corpus:
         if not self.table_count:
             raise UnusableStoreError(EMPTY_STORE)
 
+    def _search_parts(self, query: Query) -> list[Hit]:
+        """One hit for each column that was too long for one document, with the sum of its parts' scores."""
+        narrowed = query.narrowed(self._visible)
+        if not self._has_parts or not (count := self._engine.count(PARTS, self._visible)):
+            return []
+        sums: dict[tuple[str, int], Hit] = {}
+        for score, part in self._engine.search(PARTS, [narrowed], count)[0]:
+            column = part["version"], part["column"]
+            sums[column] = Hit(score + (sums[column].score if column in sums else 0), part)
+        return list(sums.values())
+
     def overlapping_columns(
         self, field: str, values: Collection[str], limit: int, beside: Collection[str] = ()
     ) -> list[ColumnHit]:
@@ -108,6 +124,7 @@ class Corpus:
         if not values or not self._exists:
             return []
         query = Query([Overlap(field, values)], [Terms("table_header_words", beside)] if beside else [])
+        hits = self._engine.search(COLUMNS, [query.narrowed(self._visible)], limit)[0]
         return [
             ColumnHit(
                 c["table"],
@@ -119,7 +136,7 @@ class Corpus:
                 c["distinct"],
                 round(score),
             )
-            for score, c in self._engine.search(COLUMNS, [query.narrowed(self._visible)], limit)[0]
+            for score, c in _best([*hits, *self._search_parts(query)], limit)
         ]
 
     def tables_with_words(self, text: str, limit: int) -> list[tuple[CorpusTable, float]]:
@@ -129,7 +146,18 @@ class Corpus:
             return []
         query = Query([Overlap(field, words) for field in ("title_words", "title_words", "words")])
         hits = self._engine.search(TABLES, [query.narrowed(self._visible)], limit)[0]
-        return [(CorpusTable.from_document(stored), score) for score, stored in hits]
+        if in_cells := {part["version"]: score for score, part in self._search_parts(Query([Overlap("words", words)]))}:
+            long = where("version", in_cells)
+            titled = self._engine.search(TABLES, [query.narrowed(long)], len(in_cells))[0]
+            in_titles = {stored["version"]: score for score, stored in titled}
+            hits = [hit for hit in hits if hit.document["version"] not in in_cells]
+            for stored in self.table_documents(long):
+                hits.append(Hit(in_cells[stored["version"]] + in_titles.get(stored["version"], 0), stored))
+        return [(CorpusTable.from_document(stored), score) for score, stored in _best(hits, limit)]
+
+    def any_table(self) -> Document | None:
+        hits = self._engine.search(TABLES, [self._visible], 1)[0] if self._exists else []
+        return hits[0].document if hits else None
 
     def table_documents(self, query: Query) -> Iterator[Document]:
         return self._engine.scan(TABLES, query.narrowed(self._visible)) if self._exists else iter(())
@@ -154,10 +182,15 @@ class Corpus:
         return ((stored["version"], stored["cells"]) for stored in found)
 
     def column_counts(self, field: str, values: Collection[str]) -> dict[str, int]:
-        return self._engine.value_counts(COLUMNS, field, values, self._visible) if values else {}
+        counts = self._engine.value_counts(COLUMNS, field, values, self._visible) if values else {}
+        if values and self._has_parts:
+            for value, count in self._engine.value_counts(PARTS, field, values, self._visible).items():
+                counts[value] += count
+        return counts
 
     def names_in_use(self, names: Collection[str]) -> set[str]:
-        if not self.count(COLUMNS, where("names", names)):
+        indices = [COLUMNS, PARTS] if self._has_parts else [COLUMNS]
+        if not any(self.count(index, where("names", names)) for index in indices):
             return set()  # the usual answer, for one query instead of one for each name
         return {name for name, count in self.column_counts("names", names).items() if count}
 

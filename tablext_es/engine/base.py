@@ -6,21 +6,22 @@ from contextlib import AbstractContextManager
 
 from tablext_es.engine.queries import Document, Hit, Query, where
 from tablext_es.engine.schema import Index
-from tablext_es.runtime.errors import EngineError
+from tablext_es.runtime.errors import DamagedStoreError
 
 Tracer = Callable[[str], None]
 # Documents to the engine's wire form. It pickles, so that worker processes do this work.
 Encoder = Callable[[str, Iterable[Document]], list[bytes]]
 
 
-class MissingIndexError(EngineError):
-    def __init__(self, name: str) -> None:
-        super().__init__(f"The index {name} is missing. If it was deleted by hand, run `tablext drop` and start again.")
+class MissingIndexError(DamagedStoreError):
+    def __str__(self) -> str:
+        return str(DamagedStoreError(f"The index {self.what} is missing"))
 
 
 class Engine(ABC):
     prefix: str
     encoder: Encoder
+    is_shared: bool  # whether several machines may write to it
 
     @abstractmethod
     def search(self, index: Index, queries: Sequence[Query], limit: int) -> list[list[Hit]]:
@@ -42,11 +43,18 @@ class Engine(ABC):
         """Later searches see at least what was committed before this state was written."""
 
     @abstractmethod
+    def index_names(self) -> list[str]:
+        """Those of tablext's indices and states whose names start with the prefix."""
+
+    @abstractmethod
     def lock(self) -> AbstractContextManager[None]:
         """Makes this the collection's one writer. The methods below need it."""
 
     @abstractmethod
     def write_state(self, state: Document) -> None: ...
+
+    @abstractmethod
+    def erase_state(self) -> None: ...
 
     @abstractmethod
     def create(self, index: Index) -> None:

@@ -1,6 +1,6 @@
 """Elasticsearch 8 and 9, and OpenSearch 2.19 and 3."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -9,13 +9,14 @@ import orjson
 
 from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, Tracer
-from tablext_es.engine.connection import Attempts, ClusterOptions, Connection, check_retriable, describe
+from tablext_es.engine.connection import Attempts, ClusterOptions, Connection
 from tablext_es.engine.dsl import Json
 from tablext_es.engine.lease import Lease
 from tablext_es.engine.queries import Document, Hit, Overlap, Query, where
+from tablext_es.engine.refusals import RequestTooLargeError, check_retriable, describe, error_type
 from tablext_es.engine.schema import STATE, Index, mapping, search_only
 from tablext_es.runtime.chunks import chunks
-from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.errors import EngineError, InputError
 
 _BULK_BYTES = 8_000_000
 _SEARCHES_A_REQUEST = 250
@@ -44,10 +45,10 @@ def _hits(answer: Json) -> list[Json]:
     return hits
 
 
-def _failure(answer: Json) -> str | None:
+def _failure(answer: Json, target: str) -> str | None:
     """Partial results arrive with HTTP 200, and must never pass for 'no match'."""
     if "error" in answer:
-        return check_retriable(answer.get("status", 500), answer["error"])
+        return check_retriable(answer.get("status", 500), answer["error"], "POST", target)
     if answer.get("timed_out") or answer.get("_shards", {}).get("failed"):
         return "some shards failed or timed out"
     return None
@@ -55,8 +56,8 @@ def _failure(answer: Json) -> str | None:
 
 class ClusterEngine(Engine):
     def __init__(self, urls: str, prefix: str, options: ClusterOptions, trace: Tracer | None = None) -> None:
-        self.prefix, self.encoder = prefix, encode
-        self._options = options
+        self.prefix, self.encoder, self.is_shared = prefix, encode, True
+        self._options, self._bulk_bytes = options, _BULK_BYTES
         self._connection = Connection(urls, options, trace)
         self._lease = Lease(self._connection, STATE.name(prefix))
 
@@ -69,7 +70,7 @@ class ClusterEngine(Engine):
                 payload = b"".join(b"{}\n%b\n" % orjson.dumps(bodies[position]) for position in pending)
                 responses = self._connection.request("POST", target, payload)[1]["responses"]
                 for position, answer in zip(pending, responses, strict=True):
-                    if cause := _failure(answer):
+                    if cause := _failure(answer, target):
                         attempts.cause = cause
                     else:
                         answers[position] = answer
@@ -143,12 +144,21 @@ class ClusterEngine(Engine):
         state: Document | None = self._lease.read().get("_source", {}).get("state")
         return state
 
+    def index_names(self) -> list[str]:
+        # An account that may only read sees none, and needs none.
+        target = f"/{self.prefix}*/_mapping?filter_path=*.mappings._meta.tablext"
+        status, answer = self._connection.request("GET", target, accept=[403, 404])
+        return list(answer) if status == 200 else []
+
     def lock(self) -> AbstractContextManager[None]:
         self.create(STATE)
         return self._lease.held()
 
     def write_state(self, state: Document) -> None:
         self._lease.write_state(state)
+
+    def erase_state(self) -> None:
+        self.drop(STATE)
 
     def _is_ours(self, index: Index) -> bool | None:
         """None if there is no such index."""
@@ -171,8 +181,11 @@ class ClusterEngine(Engine):
         if is_ours is None:
             body = {"settings": self._settings(index), "mappings": mapping(index.kind)}
             status, answer = self._connection.request("PUT", f"/{name}", body, accept=[400])
-            if status == 400 and "already_exists" not in describe(answer["error"]):
-                check_retriable(status, answer["error"])
+            if status == 400 and error_type(answer["error"]) != "resource_already_exists_exception":
+                raise EngineError(
+                    f"The cluster refused to make the index {name} ({describe(answer['error'])}). "
+                    "If an index template claims that name, choose another --prefix."
+                )
             is_ours = status == 200 or self._is_ours(index)
         if not is_ours:
             raise InputError(f"The index {name} was not made by tablext. Choose another --prefix.")
@@ -182,12 +195,20 @@ class ClusterEngine(Engine):
             self._connection.request("DELETE", f"/{index.name(self.prefix)}", accept=[404])
 
     def write(self, index: Index, encoded: Sequence[bytes]) -> None:
-        start, size = 0, 0
-        for end, document in enumerate(encoded, 1):
-            size += len(document)
-            if size > _BULK_BYTES or end == len(encoded):
-                self._bulk(index, encoded[start:end])
-                start, size = end, 0
+        pending = deque(encoded)
+        while pending:
+            documents: list[bytes] = []
+            size = 0
+            while pending and (not documents or size + len(pending[0]) <= self._bulk_bytes):
+                documents.append(pending.popleft())
+                size += len(documents[-1])
+            try:
+                self._bulk(index, documents)
+            except RequestTooLargeError:  # the cluster, or a proxy before it, has a lower limit than usual
+                if len(documents) == 1:
+                    raise
+                self._bulk_bytes = size // 2
+                pending.extendleft(reversed(documents))
 
     def _bulk(self, index: Index, pending: Sequence[bytes]) -> None:
         target = f"/{index.name(self.prefix)}/_bulk?filter_path=errors,items.*.status,items.*.error"
@@ -200,14 +221,14 @@ class ClusterEngine(Engine):
             outcomes = zip(pending, (outcome for item in answer["items"] for outcome in item.values()), strict=True)
             failed = [(document, outcome) for document, outcome in outcomes if "error" in outcome]
             for _, outcome in failed:
-                attempts.cause = check_retriable(outcome["status"], outcome["error"])
+                attempts.cause = check_retriable(outcome["status"], outcome["error"], "POST", target)
             pending = [document for document, _ in failed]
 
     def delete(self, index: Index, query: Query) -> None:
         # By id, in bulk: unlike delete-by-query, each request is short and a failure names its documents.
         body = self._body(index, query, dsl.PAGE_SIZE, _BY_UID) | {"_source": False}
         for hits in chunks(self._pages(index, body), dsl.PAGE_SIZE):
-            self._bulk(index, [b'{"delete":{"_id":"%b"}}\n' % hit["sort"][0].encode() for hit in hits])
+            self.write(index, [b'{"delete":{"_id":"%b"}}\n' % hit["sort"][0].encode() for hit in hits])
 
     def replace(self, index: Index, field: str, values: Collection[str], documents: Sequence[Document]) -> None:
         # Writing over an id is atomic here; deleting first would leave a gap for a kill to fall in.
@@ -216,9 +237,9 @@ class ClusterEngine(Engine):
         self.write(index, encode(index.kind, documents))
 
     def commit(self, index: Index) -> None:
-        attempts = Attempts()
+        target, attempts = f"/{index.name(self.prefix)}/_refresh", Attempts()
         for _ in attempts:
-            if not (cause := _failure(self._connection.request("POST", f"/{index.name(self.prefix)}/_refresh")[1])):
+            if not (cause := _failure(self._connection.request("POST", target)[1], target)):
                 return
             attempts.cause = cause
 

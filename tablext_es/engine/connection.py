@@ -11,15 +11,16 @@ from urllib.parse import unquote, urlsplit
 
 import orjson
 
-from tablext_es.engine.base import MissingIndexError, Tracer
+from tablext_es.engine import tls
+from tablext_es.engine.base import Tracer
 from tablext_es.engine.dsl import Json, console_form
+from tablext_es.engine.refusals import check_retriable
 from tablext_es.formats.sources import is_url, without_credentials
 from tablext_es.runtime.errors import EngineError, InputError
 
 _PAUSES = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 5, 5)  # 26 s in all: enough for a replica to take over
 _TIMEOUT_SECONDS = 120
-_TRY_AGAIN = frozenset({429, 502, 503, 504})
-_NODE_TROUBLE = ("node_closed", "node_not_connected", "node_disconnected", "no_shard_available", "transport_exception")
+_FINGERPRINT = re.compile(r"[0-9a-f]{64}", re.IGNORECASE)
 
 
 def _variable(name: str) -> Any:
@@ -36,6 +37,18 @@ class ClusterOptions:
     ca_file: str | None = _variable("CA_FILE")
     shards: int | str | None = _variable("SHARDS")
     replicas: int | str | None = _variable("REPLICAS")
+    ca_fingerprint: str | None = _variable("CA_FINGERPRINT")
+
+    def trust(self) -> Json:
+        """The official client's options for checking the server's certificate."""
+        if self.ca_fingerprint:
+            digits = self.ca_fingerprint.rpartition("=")[2].strip().replace(":", "")  # openssl prints a label too
+            if not _FINGERPRINT.fullmatch(digits):
+                raise InputError("TABLEXT_CA_FINGERPRINT must be a SHA-256 fingerprint, of 64 hexadecimal digits.")
+            return {"ssl_assert_fingerprint": digits}
+        if self.ca_file and not os.path.isfile(self.ca_file):
+            raise InputError(f"The CA file {self.ca_file} does not exist. Check TABLEXT_CA_FILE.")
+        return {"ca_certs": self.ca_file} if self.ca_file else {}
 
     def authorization(self, url: str) -> dict[str, str]:
         if self.api_key:
@@ -48,31 +61,6 @@ class ClusterOptions:
         if not username:
             return {}
         return {"Authorization": "Basic " + b64encode(f"{username}:{password or ''}".encode()).decode()}
-
-
-def describe(error: Any) -> str:
-    if not isinstance(error, dict):
-        return str(error)[:300]
-    cause = (error.get("root_cause") or [error])[0]
-    return f"{cause.get('type')}: {cause.get('reason')}"[:300]
-
-
-def check_retriable(status: int, error: Any) -> str:
-    """The cause of a failure that may pass. Raises for any other."""
-    cause = describe(error)
-    if "cluster_block_exception" in cause and "SERVICE_UNAVAILABLE" not in cause:
-        raise EngineError(f"The cluster blocks writes, usually for a full disk ({cause}). Free space, then run again.")
-    if status in _TRY_AGAIN or any(trouble in cause for trouble in _NODE_TROUBLE):
-        return cause
-    if "index_not_found_exception" in cause:
-        raise MissingIndexError(error.get("index", ""))
-    if status == 401:
-        raise EngineError(
-            "The cluster wants valid credentials. Set TABLEXT_API_KEY, or TABLEXT_USERNAME and TABLEXT_PASSWORD."
-        )
-    if status == 403:
-        raise EngineError(f"These credentials lack a privilege ({cause}). Grant it on this collection's indices.")
-    raise EngineError(f"The cluster refused a request with status {status} ({cause}).")
 
 
 class Attempts:
@@ -111,19 +99,31 @@ class Connection:
         given = node_urls(urls)
         self.address = ", ".join(map(without_credentials, given))
         self._trace, self._node_count, self._has_answered = trace, len(given), False
-        if options.ca_file and not os.path.isfile(options.ca_file):
-            raise InputError(f"The CA file {options.ca_file} does not exist. Check TABLEXT_CA_FILE.")
+        self._urls = [_with_port(without_credentials(url)) for url in given]
+        trust = options.trust()
         try:
             self._headers = {"Accept": "application/json", **options.authorization(given[0])}
-            tls: Json = {"ca_certs": options.ca_file} if options.ca_file and given[0].startswith("https") else {}
             self._transport = Elasticsearch(
-                [_with_port(without_credentials(url)) for url in given],
+                self._urls,
                 connections_per_node=32,
                 serializers={"application/json": QuickSerializer()},
-                **tls,
+                **(trust if self._urls[0].startswith("https") else {}),
             ).transport
         except ValueError:
             raise InputError(f"{self.address} is not a usable cluster address. Try http://localhost:9200.") from None
+
+    def _check_scheme(self) -> None:
+        """A TLS port just hangs up on plain HTTP, which would pass for a node in trouble."""
+        url = self._urls[0]
+        if not self._has_answered and url.startswith("http:") and tls.speaks_tls(url):
+            raise EngineError(f"{url} speaks TLS. Start the address with https://.")
+
+    def _tls_failure(self, error: Exception) -> EngineError:
+        if not tls.speaks_tls(self._urls[0]):
+            advice = "If it speaks plain HTTP, start the address with http://."
+        else:
+            advice = "Give its CA in TABLEXT_CA_FILE, or that CA's SHA-256 in TABLEXT_CA_FINGERPRINT."
+        return EngineError(f"TLS to {self.address} failed ({tls.innermost_cause(error)}). {advice}")
 
     def request(
         self, method: str, target: str, body: Json | bytes | None = None, accept: Collection[int] = ()
@@ -143,8 +143,8 @@ class Connection:
                 meta, answer = self._transport.perform_request(
                     method, target, body=payload, headers=headers, max_retries=0, request_timeout=_TIMEOUT_SECONDS
                 )
-            except elastic_transport.TlsError:
-                raise EngineError(f"TLS to {self.address} failed. Check the scheme, or set TABLEXT_CA_FILE.") from None
+            except elastic_transport.TlsError as error:
+                raise self._tls_failure(error) from None
             except elastic_transport.ConnectionTimeout:
                 raise EngineError(f"{self.address} did not answer in {_TIMEOUT_SECONDS} s. Check its load.") from None
             except elastic_transport.SerializationError:
@@ -153,13 +153,16 @@ class Connection:
                 is_refused = isinstance(error.__cause__, NewConnectionError)
                 if is_refused and not self._has_answered and attempt >= self._node_count:
                     raise EngineError(f"Cannot reach {self.address}. Start the cluster, or check --store.") from None
+                if not is_refused and attempt == 0:
+                    self._check_scheme()
                 attempts.cause = f"the connection to {self.address} was {'refused' if is_refused else 'dropped'}"
                 continue
+            if meta.status == 400:  # a proxy's answer to plain HTTP
+                self._check_scheme()
             self._has_answered = True
             if meta.status >= 300 and meta.status not in accept:
-                attempts.cause = check_retriable(
-                    meta.status, answer.get("error") if isinstance(answer, dict) else answer
-                )
+                refusal = answer.get("error") if isinstance(answer, dict) else answer
+                attempts.cause = check_retriable(meta.status, refusal, method, target)
             elif isinstance(answer, dict):
                 return meta.status, answer
             else:

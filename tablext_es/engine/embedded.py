@@ -15,12 +15,21 @@ from tantivy import Occur
 
 from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
+from tablext_es.engine.checksums import find_damaged
 from tablext_es.engine.queries import AtMost, Clause, Document, Hit, Near, Overlap, Prefix, Query, Terms, Words
 from tablext_es.engine.schema import Index, mapping, search_only
-from tablext_es.runtime.errors import EngineError, InputError, StoreBusyError
+from tablext_es.runtime.errors import (
+    INTERRUPTIONS,
+    DamagedStoreError,
+    EngineError,
+    InputError,
+    StoreBusyError,
+    TablextError,
+    describe_unexpected,
+)
 
 _SOURCE = "source"  # the stored document, as JSON
-_MARKER = "tablext"  # a file in each folder that is ours
+_MARKER = "tablext"  # a file in each folder that is ours; its time says up to when the others are checked
 _WRITER_HEAP = 64_000_000
 _MOST_SINGLE_TERMS = 3_000  # up to here they are several times faster than a term set
 _FIRST_SCAN_SIZE = 5_000
@@ -135,7 +144,7 @@ class EmbeddedEngine(Engine):
     def __init__(self, folder: Path, prefix: str, trace: Tracer | None = None) -> None:
         if folder.is_file():
             raise InputError(f"The store {folder} is a file. Give a folder, or the URL of a cluster.")
-        self.prefix, self.encoder = prefix, encode
+        self.prefix, self.encoder, self.is_shared = prefix, encode, False
         self._folder, self._trace = folder, trace
         self._state_file = folder / f"{prefix}-state.json"
         self._state_seen = b""
@@ -146,10 +155,13 @@ class EmbeddedEngine(Engine):
         return self._folder / index.name(self.prefix)
 
     def _open(self, index: Index) -> tantivy.Index:
-        if not (self._path(index) / "meta.json").exists():
-            raise MissingIndexError(str(self._path(index)))
-        with self._explained():
-            opened = tantivy.Index.open(str(self._path(index)))
+        path = self._path(index)
+        if not (path / "meta.json").exists():
+            raise MissingIndexError(str(path))
+        with self._reading():
+            if damaged := find_damaged(path, stamp=path / _MARKER):
+                raise DamagedStoreError(f"The store's file {damaged} is damaged")
+            opened = tantivy.Index.open(str(path))
             opened.config_reader("manual")
             return opened
 
@@ -158,9 +170,21 @@ class EmbeddedEngine(Engine):
         try:
             yield
         except (OSError, ValueError) as error:
-            raise EngineError(
-                f"Cannot use the store {self._folder} ({error}). Check its disk and permissions."
-            ) from None
+            raise self._unusable(error) from None
+
+    def _unusable(self, error: Exception) -> EngineError:
+        return EngineError(f"Cannot use the store {self._folder} ({error}). Check its disk and permissions.")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (TablextError, MemoryError, *INTERRUPTIONS):
+            raise
+        except OSError as error:
+            raise self._unusable(error) from None
+        except BaseException as error:  # tantivy may panic on a damaged file, and that is no Exception
+            raise DamagedStoreError(f"The store {self._folder} seems damaged ({describe_unexpected(error)})") from None
 
     def _searcher(self, index: Index, queries: Sequence[Query], limit: int) -> tantivy.Searcher:
         if self._trace:
@@ -174,25 +198,29 @@ class EmbeddedEngine(Engine):
     def search(self, index: Index, queries: Sequence[Query], limit: int) -> list[list[Hit]]:
         searcher = self._searcher(index, queries, limit)
         limit = max(1, min(limit, searcher.num_docs))
-        return [_best(searcher, index.kind, query, limit) for query in queries]
+        with self._reading():
+            return [_best(searcher, index.kind, query, limit) for query in queries]
 
     def scan(self, index: Index, query: Query) -> Iterator[Document]:
         searcher, translated = self._searcher(index, [query], dsl.PAGE_SIZE), _translate(index.kind, query)
-        found = searcher.search(translated, _FIRST_SCAN_SIZE)
-        if (total := found.count) > _FIRST_SCAN_SIZE:  # type: ignore[attr-defined]
-            found = searcher.search(translated, total, count=False)
-        # Neighbours share a compressed block, so fetching in stored order is several times faster.
-        for address in sorted((address for _, address in found.hits), key=lambda a: (a.segment_ord, a.doc)):
-            yield _load(searcher, address)
+        with self._reading():
+            found = searcher.search(translated, _FIRST_SCAN_SIZE)
+            if (total := found.count) > _FIRST_SCAN_SIZE:  # type: ignore[attr-defined]
+                found = searcher.search(translated, total, count=False)
+            # Neighbours share a compressed block, so fetching in stored order is several times faster.
+            for address in sorted((address for _, address in found.hits), key=lambda a: (a.segment_ord, a.doc)):
+                yield _load(searcher, address)
 
     def count(self, index: Index, query: Query) -> int:
-        return int(self._searcher(index, [query], 0).search(_translate(index.kind, query), 1).count)  # type: ignore[attr-defined]
+        searcher = self._searcher(index, [query], 0)
+        with self._reading():
+            return int(searcher.search(_translate(index.kind, query), 1).count)  # type: ignore[attr-defined]
 
     def value_counts(self, index: Index, field: str, values: Collection[str], within: Query) -> dict[str, int]:
         return {value: self.count(index, within.narrowed(Query(filters=[Terms(field, [value])]))) for value in values}
 
     def read_state(self) -> Document | None:
-        with self._explained():
+        with self._reading():
             try:
                 text = self._state_file.read_bytes()
             except FileNotFoundError:
@@ -201,6 +229,11 @@ class EmbeddedEngine(Engine):
                 self._searchers, self._state_seen = {}, text
             state: Document = orjson.loads(text)
             return state
+
+    def index_names(self) -> list[str]:
+        with self._explained():
+            states = [path.stem for path in self._folder.glob(f"{self.prefix}*-state.json")]
+            return states + [path.parent.name for path in self._folder.glob(f"{self.prefix}*/{_MARKER}")]
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -230,6 +263,10 @@ class EmbeddedEngine(Engine):
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self._state_file)
+
+    def erase_state(self) -> None:
+        with self._explained():
+            self._state_file.unlink(missing_ok=True)
 
     def _is_ours(self, path: Path) -> bool:
         return (path / _MARKER).exists() or not any(path.iterdir())

@@ -9,22 +9,22 @@ import os
 import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.connection import ClusterOptions
-from tablext_es.engine.queries import AtMost, Query, Terms
-from tablext_es.engine.schema import Index
+from tablext_es.engine.queries import AtMost, Document, Query, Terms
+from tablext_es.engine.schema import Index, index_named
 from tablext_es.formats.sources import Location, is_url
-from tablext_es.runtime.errors import EngineError, InputError, StoreBusyError, UnusableStoreError
+from tablext_es.runtime.errors import DamagedStoreError, EngineError, InputError, StoreBusyError, UnusableStoreError
 from tablext_es.runtime.folders import data_folder
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _READ_ATTEMPTS = 25
 _PREFIX = re.compile(r"[a-z0-9][a-z0-9_-]{0,99}")
 
@@ -40,6 +40,8 @@ class State:
     knowledge_bases: dict[str, dict[str, Any]] = field(default_factory=dict)
     loading: dict[str, Any] | None = None  # how far an unfinished load came
     unused_indices: list[list[str]] = field(default_factory=list)
+    has_parts: bool = False  # whether a table was ever too large for its own documents
+    has_old_records: bool = False  # whether its files are still recorded as format 1 did
 
     @property
     def visible(self) -> Query:
@@ -82,6 +84,18 @@ def _open_engine(address: Address, trace: Tracer | None) -> Engine:
     return EmbeddedEngine(Path(address.location), address.prefix, trace)
 
 
+def _parse_state(stored: Document) -> State:
+    try:
+        if stored["format"] > FORMAT:
+            raise UnusableStoreError(
+                f"This store has format {stored['format']}, and this tablext reads up to {FORMAT}. Upgrade tablext."
+            )
+        state = State(**stored)
+    except (KeyError, TypeError):
+        raise DamagedStoreError("The collection's state is damaged") from None
+    return state if state.format == FORMAT else replace(state, format=FORMAT, has_old_records=state.batch > 0)
+
+
 class Store:
     def __init__(self, address: Address, trace: Tracer | None = None) -> None:
         self.address, self.trace = address, trace
@@ -89,14 +103,35 @@ class Store:
         self._last_seen: State | None = None
         self._writing = threading.Lock()
 
+    def close(self) -> None:
+        self.engine.close()
+
+    def indices(self) -> list[Index]:
+        """Those that exist, whatever the state says."""
+        return [index for name in self.engine.index_names() if (index := index_named(name, self.address.prefix))]
+
+    def _has_lost_its_state(self) -> bool:
+        for index in self.indices():
+            with suppress(MissingIndexError):  # a writer is just making it
+                if index.kind in ("tables", "entities") and self.engine.count(index, Query()):
+                    return self.engine.read_state() is None  # else a writer has just begun
+        return False
+
     def state(self) -> State:
-        stored = self.engine.read_state() or {}
-        if stored.get("format", FORMAT) > FORMAT:
-            raise UnusableStoreError(
-                f"This store has format {stored['format']}, and this tablext reads up to {FORMAT}. Upgrade tablext."
-            )
-        self._last_seen = State(**stored)
+        stored = self.engine.read_state()
+        if stored is None and self._has_lost_its_state():
+            raise DamagedStoreError(f"The collection {self.address.prefix!r} has lost the state that lists its data")
+        self._last_seen = State() if stored is None else _parse_state(stored)
         return self._last_seen
+
+    def _state_if_readable(self) -> State:
+        try:
+            return self.state()
+        except DamagedStoreError:
+            return State()
+
+    def refuse_newer_format(self) -> None:
+        self._state_if_readable()
 
     def read(self, work: Callable[[State], T], is_quick: bool = False, reads_corpus: bool = True) -> T:
         """Runs `work` against one published state. Quick work bets that nothing changed, to save a request."""
@@ -119,13 +154,15 @@ class Store:
         raise EngineError("The store kept changing during this query. Try again when the writer has finished.")
 
     @contextmanager
-    def writer(self) -> Iterator["Writer"]:
+    def writer(self, starts_anew: bool = False) -> Iterator["Writer"]:
+        """One that `starts_anew` does not mind a damaged state."""
         if not self._writing.acquire(blocking=False):
             raise StoreBusyError("Another thread is writing to this collection. Wait for it, then try again.")
         try:
-            self.state()  # refuse a newer format before touching anything
+            read_state = self._state_if_readable if starts_anew else self.state
+            read_state()  # refuse a newer format before touching anything
             with self.engine.lock():
-                writer = Writer(self.engine, self.state())
+                writer = Writer(self.engine, read_state())
                 writer.drop_unused()
                 yield writer
         finally:
@@ -147,6 +184,11 @@ class Writer:
         """Publishes changes that leave some indices unused, then drops those."""
         self.publish(disturbs_readers=bool(indices), unused_indices=[list(index) for index in indices], **changes)
         self.drop_unused()
+
+    def clear(self, indices: list[Index]) -> None:
+        """Publishes an empty collection, then drops these."""
+        self.state = State(revision=self.state.revision, epoch=self.state.epoch)
+        self.retire_indices(indices)
 
     def drop_unused(self) -> None:
         if self.state.unused_indices:

@@ -58,15 +58,24 @@ def _texts(values: Any, what: str) -> tuple[str, ...]:
     return tuple(_checked(value, str, what) for value in _checked(values, list | tuple, what))
 
 
+def _fields(stated: Any, kind: Any, what: str) -> dict[str, Any]:
+    fields: dict[str, Any] = _checked(stated, dict, what)
+    if unknown := sorted(fields.keys() - set(kind._fields)):
+        raise TypeError(f"{what} has no field {unknown[0]!r}")
+    if missing := [name for name in kind._fields if name not in fields and name not in kind._field_defaults]:
+        raise TypeError(f"{what} lacks {missing[0]!r}")
+    return fields
+
+
 def _correction(stated: Any) -> Correction:
-    row, value = Correction(**stated)
+    row, value = Correction(**_fields(stated, Correction, "a correction"))
     if not _texts(list(_checked(row, dict, "a correction's row").values()), "a cell of a correction's row"):
         raise TypeError("a correction's row names no cell")
     return Correction(row, str(_checked(value, str | int | float, "a correction's value")))
 
 
 def _choice(stated: Any) -> Choice:
-    choice = Choice(**stated)
+    choice = Choice(**_fields(stated, Choice, "a column"))
     _texts([choice.name, choice.asked, choice.unit], "a column's name or unit")
     return choice._replace(
         sources=[(table, header) for table, header in (_texts(source, "a source") for source in choice.sources)],
@@ -76,10 +85,10 @@ def _choice(stated: Any) -> Choice:
 
 def parse_recipe(data: bytes) -> Recipe:
     try:
-        stated = _checked(orjson.loads(decode(data, None)), dict, "a recipe")
+        stated = _checked(orjson.loads(decode(data, None).text), dict, "a recipe")
         if (format := _checked(stated.pop("format", FORMAT), int, "its format")) > FORMAT:
             raise InputError(f"it has format {format}, and this tablext reads up to {FORMAT}. Upgrade tablext.")
-        recipe = Recipe(**{"key": [], **stated})
+        recipe = Recipe(**_fields({"key": [], **stated}, Recipe, "a recipe"))
         return recipe._replace(
             key=[_checked(key, str | int, "a key") for key in _checked(recipe.key, list, "the list of keys")],
             columns=list(map(_choice, recipe.columns)),
@@ -87,8 +96,7 @@ def parse_recipe(data: bytes) -> Recipe:
             exclude=_texts(recipe.exclude, "an excluded source"),
         )
     except (TypeError, ValueError) as error:
-        cause = str(error).rpartition("() ")[2]
-        raise InputError(f"it is not a recipe ({cause}). Correct it, or make one with --save-recipe.") from None
+        raise InputError(f"it is not a recipe ({error}). Correct it, or make one with --save-recipe.") from None
 
 
 def read_recipe(path: sources.Location) -> Recipe:

@@ -1,6 +1,8 @@
 """An extension: ranked columns, with a confidence and the evidence for every cell."""
 
 import datetime
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,9 +11,10 @@ from typing import Any, NamedTuple
 from tablext_es.extend.model import Kind, Rejection
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Choice, Correction, Recipe, RowFinder
-from tablext_es.formats.result import Result, refuse_to_overwrite
-from tablext_es.formats.sources import Location
-from tablext_es.formats.writing import replacing
+from tablext_es.formats.protection import IsSource, protect_input
+from tablext_es.formats.replacing import replacing
+from tablext_es.formats.result import Result
+from tablext_es.formats.sources import Location, short_names
 from tablext_es.runtime.errors import InputError, check_choice
 from tablext_es.tables.headers import header_similarity
 from tablext_es.tables.output import NewCell, NewColumn, Output
@@ -24,6 +27,7 @@ DEFAULT_TOP = 10
 DOUBTFUL_BELOW = 0.7
 _MOST_REASONS = 12
 _MOST_SOURCES = 10
+_CODE_WITH_PLUS = re.compile(r"\+[\d ]+")
 
 
 class Source(NamedTuple):
@@ -137,6 +141,14 @@ def _new_cell(cell: Cell) -> NewCell | None:
     return NewCell(cell.text, typed, cell.confidence < DOUBTFUL_BELOW)
 
 
+def _new_cells(column: Column) -> list[NewCell | None]:
+    cells = list(map(_new_cell, column.cells))
+    # Beside -3, the plus of +4 is only a sign. Without any minus it is part of the value, as in a dialling code.
+    if any(cell.text.startswith(("-", "−", "(")) for cell in cells if cell):
+        return cells
+    return [cell._replace(typed=None) if cell and _CODE_WITH_PLUS.fullmatch(cell.text) else cell for cell in cells]
+
+
 @dataclass(frozen=True)
 class Extension(Result):
     table: Table = field(repr=False)
@@ -145,6 +157,7 @@ class Extension(Result):
     options: ExtendOptions = field(repr=False)
     notes: list[str] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list, repr=False)
+    is_source: IsSource | None = field(default=None, repr=False, compare=False)
 
     @property
     def keys(self) -> list[str]:
@@ -183,7 +196,8 @@ class Extension(Result):
         def choice(column: Column) -> Choice:
             corrected = [(row, cell) for row, cell in enumerate(column.cells) if cell.is_corrected]
             corrections = [Correction(finder.identity(row), cell.text) for row, cell in corrected]
-            sources = [] if column.asked else [(s.table, s.header) for s in column.sources[:_MOST_SOURCES]]
+            known_by = [] if column.asked else column.sources[:_MOST_SOURCES]
+            sources = [(os.path.basename(source.table), source.header) for source in known_by]
             return Choice(column.name, column.asked, column.position is not None, column.unit, sources, corrections)
 
         key = [table.headers[i] if table.headers.count(table.column_name(i)) == 1 else i + 1 for i in self.key_columns]
@@ -191,7 +205,7 @@ class Extension(Result):
         return Recipe(key, choices, options.method, options.prefer, options.exclude, options.use_kb)
 
     def save_recipe(self, path: Location) -> None:
-        refuse_to_overwrite(path, self.table.id)
+        protect_input(path, self.table.id)
         with replacing(path) as file:
             file.write(self.recipe().to_json())
 
@@ -208,6 +222,7 @@ class Extension(Result):
     def _evidence_rows(self) -> Iterator[Sequence[str | float]]:
         yield ["Row", "Key", "Column", "Value", "Used", "Confidence", "Source", "Source row", "Date", "Stated as"]
         keys = self.keys
+        names = short_names(source.table for column in self.shown for source in column.sources)
         for column in self.shown:
             for number, key, cell in zip(self.table.row_numbers, keys, column.cells, strict=True):
                 for used, values in (("yes", cell.values), ("no", cell.alternatives)):
@@ -217,17 +232,17 @@ class Extension(Result):
                             yield [*start, "your correction"]
                         for position, row, stated in value.evidence:
                             source = column.sources[position]
-                            yield [*start, source.table, row or "", source.date, stated]
+                            yield [*start, names[source.table], row or "", source.date, stated]
 
     def output(self) -> Output:
-        columns = [NewColumn(column.name, list(map(_new_cell, column.cells)), column.position) for column in self.shown]
+        columns = [NewColumn(column.name, _new_cells(column), column.position) for column in self.shown]
         return Output(self.table, columns, self._evidence_rows())
 
-    def output_notes(self, format: str) -> list[str]:
-        more = len(self.columns) - len(self.shown)
-        return super().output_notes(format) + [
-            f"{more} more columns were found; --top {len(self.columns)} takes all."
-        ] * bool(more)
+    def output_notes(self, format: str, keeps_titles: bool = False) -> list[str]:
+        notes = super().output_notes(format, keeps_titles)
+        if more := len(self.columns) - len(self.shown):
+            notes.append(f"{more} more columns were found; --top {len(self.columns)} takes all.")
+        return notes
 
     def why(self, name: str) -> list[str]:
         """Where the column of this name is, or why it is missing."""

@@ -6,8 +6,9 @@ from importlib import import_module
 from typing import Any
 
 from tablext_es.formats.decoding import cell_text
+from tablext_es.formats.grid import Grid
 from tablext_es.formats.json_tables import grid_of_items
-from tablext_es.formats.layout import Grid, find_table
+from tablext_es.formats.layout.finding import find_table
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output
 from tablext_es.tables.table import Table
@@ -17,11 +18,23 @@ def _library(value: object) -> str:
     return type(value).__module__.partition(".")[0]
 
 
+def _pandas_texts(column: Any) -> list[str]:
+    if str(column.dtype).lower() == "float32":  # by way of its own shortest digits, so that 19.99 stays 19.99
+        column = column.astype("float32").astype(str).astype("float64")
+    return list(map(cell_text, column.astype(object).where(column.notna(), None)))
+
+
 def _pandas_grid(frame: Any) -> Grid:
     if any(name is not None for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return Grid([list(map(str, frame.columns)), *(list(map(cell_text, row)) for row in rows)], header_rows=1)
+    columns = [_pandas_texts(column) for _, column in frame.items()]
+    return Grid([list(map(str, frame.columns)), *map(list, zip(*columns, strict=True))], header_rows=1)
+
+
+def _polars_grid(frame: Any) -> Grid:
+    polars = _import("polars")
+    widened = frame.with_columns(polars.col(polars.Float32).cast(polars.String).cast(polars.Float64))
+    return Grid([frame.columns, *(list(map(cell_text, row)) for row in widened.iter_rows())], header_rows=1)
 
 
 def table_from_memory(data: Any) -> Table:
@@ -33,8 +46,7 @@ def table_from_memory(data: Any) -> Table:
         return replace(find_table("data frame", _pandas_grid(data)), frame=data)
     if library == "polars":
         data = data.collect() if hasattr(data, "collect") else data
-        grid = Grid([data.columns, *(list(map(cell_text, row)) for row in data.iter_rows())], header_rows=1)
-        return replace(find_table("data frame", grid), frame=data)
+        return replace(find_table("data frame", _polars_grid(data)), frame=data)
     if isinstance(data, Mapping):
         lengths = {len(own) if isinstance(own, Sized) and not isinstance(own, str) else -1 for own in data.values()}
         if len(lengths) != 1 or -1 in lengths:

@@ -1,6 +1,7 @@
 """JSON records, JSON Lines, and Web Data Commons JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
@@ -8,16 +9,24 @@ from typing import Any
 
 from tablext_es.formats import limits
 from tablext_es.formats.decoding import cell_text
-from tablext_es.formats.layout import Grid
+from tablext_es.formats.grid import Grid
 from tablext_es.runtime.errors import InputError
 
 # Numbers stay as they were written: 1.10 is not 1.1, and long ids keep their digits.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
 
 
+# Text that was cut inside an emoji leaves half of its pair of escapes, which no file or store can hold.
+_HALF_A_CHARACTER = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>\\ud[89a-f]\w\w)", re.IGNORECASE)
+
+
+def _mended(escape: re.Match[str]) -> str:
+    return "\N{REPLACEMENT CHARACTER}" if escape["half"] else escape[0]
+
+
 def _documents(text: str) -> Iterator[Any]:
     """One document, or one on each line."""
-    position, text = 0, text.strip()
+    position, text = 0, _HALF_A_CHARACTER.sub(_mended, text.strip())
     while position < len(text):
         try:
             document, position = _DECODER.raw_decode(text, position)

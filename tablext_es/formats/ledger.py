@@ -1,56 +1,63 @@
-"""A ledger of what tablext has written, so that its own answers never come back as evidence."""
+"""A ledger of the exact contents that tablext has written for this user.
+
+It keeps tablext's answers from coming back as evidence, and tells an untouched result from an edited one.
+"""
 
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tablext_es.formats.sources import Blob
-from tablext_es.tables.table import Table
-from tablext_es.values.text import digest, fold
+from tablext_es.runtime.folders import data_folder
 
 _CLOCK_SLACK = 0.02  # file times lag the clock by a tick
+_UNCHANGED = "unchanged"
 
 
-def _layout_mark(headers: Sequence[str], first_cells: Sequence[str]) -> str:
-    """Survives saving in another format, sorting, and corrections to the added cells."""
-    return digest("\n".join([*map(fold, headers), *sorted(set(map(fold, first_cells)))]).encode())
+class _Entries(NamedTuple):
+    written: set[str]
+    answered_at: dict[str, float]  # of those that hold answers, when each was first written
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, size: int) -> dict[str, float]:
-    entries = (line.split() for line in reversed(path.read_text().splitlines()))
-    return {entry[0]: float(entry[1]) for entry in entries if len(entry) == 2}
+def _load(path: Path, size: int) -> _Entries:
+    """A line has a digest, a time, and a third word if the table came back without any answer."""
+    entries = _Entries(set(), {})
+    for line in path.read_text(errors="replace").splitlines():
+        with suppress(ValueError):  # a line that a full disk has cut short
+            content, moment, *remarks = line.split()
+            entries.written.add(content)
+            if _UNCHANGED not in remarks:
+                entries.answered_at.setdefault(content, float(moment))
+    return entries
 
 
-class OutputLedger(NamedTuple):
+class Ledger(NamedTuple):
     path: Path
-    is_consulted: bool = True
 
-    def _append(self, mark: str) -> None:
+    def record(self, content: str, has_answers: bool, started: float | None = None) -> None:
+        """`content` is a digest. The time must lie before the writing, so call first or say when it `started`."""
+        line = f"{content} {started or time.time():.3f}" + ("" if has_answers else f" {_UNCHANGED}")
         with suppress(OSError):  # a read-only home folder must not cost the user the result
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self.path.open("a") as file:
-                file.write(f"{mark} {time.time():.3f}\n")
+                file.write(f"{line}\n")
 
-    def record_bytes(self, data: bytes) -> None:
-        """Call before writing: a file that is older than its entry is a source that happens to be equal."""
-        self._append(digest(data))
+    def _entries(self) -> _Entries:
+        try:
+            return _load(self.path, self.path.stat().st_size)
+        except OSError:
+            return _Entries(set(), {})
 
-    def record_layout(self, headers: Sequence[str], first_cells: Sequence[str]) -> None:
-        self._append(_layout_mark(headers, first_cells))
+    def wrote(self, content: str) -> bool:
+        return content in self._entries().written
 
-    def wrote(self, blob: Blob, tables: Sequence[Table], is_source: bool) -> bool:
-        """A file that is a source already may share a result's layout, because the result was made from it."""
-        if not self.is_consulted or not self.path.exists():
-            return False
-        recorded = _load(self.path, self.path.stat().st_size)
-        marks = [
-            digest(blob.data),
-            *(_layout_mark(table.headers, table.columns[0]) for table in tables if not is_source),
-        ]
-        return any(
-            mark in recorded and recorded[mark] - _CLOCK_SLACK <= (blob.modified or time.time()) for mark in marks
-        )
+    def holds_answers(self, content: str, modified: float) -> bool:
+        """A file that is older than its entry is a source that happens to be equal."""
+        answered_at = self._entries().answered_at.get(content)
+        return answered_at is not None and answered_at - _CLOCK_SLACK <= (modified or time.time())
+
+
+def user_ledger() -> Ledger:
+    return Ledger(data_folder() / "outputs.txt")

@@ -3,6 +3,7 @@
 from tablext_es.runtime.errors import InputError
 
 CELL_CHARACTERS = 1_000_000
+ROW_CHARACTERS = 10_000_000  # a row is one document, which a cluster must take in one request
 COLUMNS = 5_000
 ROWS = 5_000_000
 CELLS = 100_000_000

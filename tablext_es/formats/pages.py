@@ -7,12 +7,13 @@ import lxml.etree
 import lxml.html
 
 from tablext_es.formats import limits
-from tablext_es.formats.layout import Grid
+from tablext_es.formats.grid import Grid
 from tablext_es.runtime.errors import InputError
 
 Element = Any  # lxml's stubs lack the HTML methods
 
 _LAYOUT_CLASS = re.compile(r"navbox|infobox|sidebar|\b[a-z]?mbox|metadata|\btoc\b")
+_MOST_HEADER_ROWS = 4  # more are data that someone has marked to make it bold
 _MARKS = "./th | .//b | .//strong | parent::thead"
 # One by one, because libxml2 takes quadratic time for a union or for nested descendants.
 _UNSEEN = (
@@ -50,6 +51,21 @@ def _records(rows: list[Element]) -> list[list[str]]:
     return [[cells.get(column, "") for column in range(width)] for cells in placed]
 
 
+def _count_header_rows(rows: list[Element]) -> int:
+    """The rows at the top that the page marks as headers, if others follow."""
+    for number, row in enumerate(rows):
+        has_data = any(cell.text_content().strip() for cell in row.iterchildren("td"))
+        has_data = has_data or (number > 0 and len(row.findall("th")) < min(2, len(row)))  # a name before blanks
+        is_section = number > 0 and len(row) == 1 and _span(row[0], "colspan") >= _width(rows[0])
+        if is_section or (has_data and row.getparent().tag != "thead"):
+            return number if number <= _MOST_HEADER_ROWS else 0
+    return 0
+
+
+def _width(row: Element) -> int:
+    return sum(_span(cell, "colspan") for cell in row.iterchildren("td", "th"))
+
+
 def _is_layout(table: Element) -> bool:
     if any(_LAYOUT_CLASS.search(t.get("class", "")) for t in (table, *table.iterancestors("table"))):
         return True
@@ -83,5 +99,13 @@ def read_page(text: str) -> list[Grid]:
             title = " ".join(" ".join(names).split())[:300]
             # On a page that marks its headers, a first row marked like the last is data, unless its cells say no.
             is_unmarked = marks_headers and len(rows[0].xpath(_MARKS)) <= len(rows[-1].xpath(_MARKS))
-            grids.append(Grid(records, f"table {len(grids) + 1}", title=title, expects_header=not is_unmarked))
+            grids.append(
+                Grid(
+                    records,
+                    f"table {len(grids) + 1}",
+                    marked_header_rows=_count_header_rows(rows),
+                    expects_header=not is_unmarked,
+                    title=title,
+                )
+            )
     return grids

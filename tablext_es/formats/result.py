@@ -1,7 +1,6 @@
 """What extension and linking results share: files, data frames and a view for notebooks."""
 
 import html
-import os
 from abc import ABC, abstractmethod
 from itertools import islice
 from typing import Any
@@ -9,29 +8,23 @@ from typing import Any
 import orjson
 
 from tablext_es.formats import frames, writing
-from tablext_es.formats.ledger import OutputLedger
-from tablext_es.formats.sources import MEMBER_MARK, Location
-from tablext_es.runtime.errors import InputError
-from tablext_es.runtime.folders import data_folder
+from tablext_es.formats.ledger import user_ledger
+from tablext_es.formats.protection import IsSource, protect_input, protect_work
+from tablext_es.formats.replacing import replacing
+from tablext_es.formats.sources import Location
+from tablext_es.formats.writing import Manner
 from tablext_es.tables.output import NewCell, Output
 from tablext_es.tables.table import Table
+from tablext_es.values.text import digest
 
 _NOTEBOOK_ROWS = 20
-
-
-def output_ledger(is_consulted: bool = True) -> OutputLedger:
-    return OutputLedger(data_folder() / "outputs.txt", is_consulted)
-
-
-def refuse_to_overwrite(path: Location, table_id: str) -> None:
-    for file in (table_id, table_id.rpartition("#")[0], table_id.partition(MEMBER_MARK)[0]):
-        if writing.is_same_file(os.path.expanduser(path), file):
-            raise InputError(f"{os.fspath(path)} is the input. Write to another file, or add --overwrite.")
+_FOR_A_FILE = Manner()
 
 
 class Result(ABC):
     table: Table
     notes: list[str]
+    is_source: IsSource | None  # asks the collection that it came from
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -41,9 +34,10 @@ class Result(ABC):
     def output(self) -> Output:
         """The user's table with the new cells."""
 
-    def output_notes(self, format: str) -> list[str]:
+    def output_notes(self, format: str, keeps_titles: bool = False) -> list[str]:
         """What a table in this format leaves out."""
-        if not self.table.left_out or (format == "xlsx" and self.table.workbook):
+        are_kept = (keeps_titles and format != "parquet") or (format == "xlsx" and self.table.workbook)
+        if are_kept or not self.table.left_out:
             return []
         return [f"Titles and notes around the table ({self.table.left_out} lines) are not part of it."]
 
@@ -53,25 +47,25 @@ class Result(ABC):
     def to_polars(self) -> Any:
         return frames.to_polars(self.output())
 
-    def render(self, format: str, keep_macros: bool = False) -> bytes:
+    def render(self, format: str, manner: Manner = _FOR_A_FILE) -> bytes:
         """The bytes of a csv, tsv, jsonl, xlsx or parquet file."""
         if writing.format_of(f"the format {format!r}", format) == "jsonl":
             return orjson.dumps(self.to_dict(), option=orjson.OPT_APPEND_NEWLINE)
         output = self.output()
-        data = writing.render(output, format, keep_macros)
-        if output.columns:
-            output_ledger().record_bytes(data)
-        if output.added:
-            output_ledger().record_layout(output.headers, self.table.columns[0])
+        data = writing.render(output, format, manner)
+        user_ledger().record(digest(data), output.has_answers)
         return data
 
     def write(self, path: Location, format: str | None = None, overwrite: bool = False) -> None:
-        """Writes in the format of the path's extension. Only `overwrite` lets it replace the input."""
+        """Writes in the format of the path's extension. Without `overwrite` it replaces only an untouched result."""
         format = writing.format_of(path, format)
         if not overwrite:
-            refuse_to_overwrite(path, self.table.id)
-        data = self.render(format, keep_macros=os.fspath(path).lower().endswith(".xlsm"))
-        with writing.replacing(path) as file:
+            protect_input(path, self.table.id)
+            protect_work(path, self.is_source)
+        data = self.render(format, Manner.of(path, overwrite))
+        if format == "jsonl":  # rendering does not record it, because a batch puts many into one file
+            user_ledger().record(digest(data), has_answers=True)
+        with replacing(path) as file:
             file.write(data)
 
     def _repr_html_(self) -> str:

@@ -5,11 +5,13 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +19,7 @@ from typing import IO, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tablext_es.formats import limits
-from tablext_es.runtime.errors import InputError
+from tablext_es.runtime.errors import InputError, blaming_the_input
 
 Location = str | os.PathLike[str]
 
@@ -25,7 +27,9 @@ STANDARD_INPUT = "-"
 MEMBER_MARK = "!"
 READ_ERRORS = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, NotImplementedError, lzma.LZMAError, zlib.error)
 
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open, ".gzip": gzip.open, ".bz2": bz2.open, ".bzip2": bz2.open, ".xz": lzma.open,
+}  # fmt: skip
 _TAR_SHORTHANDS = {".tgz": ".tar.gz", ".tbz2": ".tar.bz2", ".txz": ".tar.xz"}
 _ARCHIVES = (".tar", ".zip")
 _SUFFIX_OF_CONTENT_TYPE = {
@@ -107,7 +111,9 @@ def walk(
     elif os.path.isdir(path := os.path.expanduser(location)):
         for folder, folders, names in os.walk(path, onerror=on_error):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            yield from (os.path.join(folder, name) for name in sorted(names) if _is_wanted(name, suffixes))
+            paths = (os.path.join(folder, name) for name in sorted(names) if _is_wanted(name, suffixes))
+            # Opening a named pipe would wait for ever. A broken link is kept, so that it is reported.
+            yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
     elif os.path.exists(path):
         yield path
     else:
@@ -211,10 +217,11 @@ def read_limited(stream: IO[bytes]) -> bytes:
 @contextmanager
 def reading() -> Iterator[None]:
     """Turns the ways in which a file can be damaged or missing into one error."""
-    try:
-        yield
-    except READ_ERRORS as error:
-        raise InputError(f"it cannot be read ({getattr(error, 'strerror', None) or error}).") from None
+    with blaming_the_input():
+        try:
+            yield
+        except READ_ERRORS as error:
+            raise InputError(f"it cannot be read ({getattr(error, 'strerror', None) or error}).") from None
 
 
 def read_blobs(members: Iterator[Member], packed_size: int) -> Iterator[Blob]:
@@ -237,3 +244,14 @@ def file_signature(location: str) -> str:
         return ""
     stat = os.stat(location)  # the change time moves even when a tool puts the old modification time back
     return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+
+def short_names(table_ids: Iterable[str]) -> dict[str, str]:
+    """For a file that people pass on: each table's name without its folders, or with one where two share a name."""
+    steps = {table_id: re.split(r"[/\\]", table_id) for table_id in table_ids}
+    uses = Counter(own[-1] for own in steps.values())
+    names = {table_id: "/".join(own[-2:] if uses[own[-1]] > 1 else own[-1:]) for table_id, own in steps.items()}
+    # A URL is public, but its query may hold a key.
+    return {
+        table_id: re.sub(r"\?[^#]*", "", table_id) if is_url(table_id) else name for table_id, name in names.items()
+    }

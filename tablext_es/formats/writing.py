@@ -1,23 +1,36 @@
-"""Writing a result as a table file, without ever leaving half of one."""
+"""A result as the bytes of a table file."""
 
+import codecs
 import csv
 import io
 import os
 import re
-import secrets
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
 from tablext_es.formats.sources import Location
-from tablext_es.runtime.errors import InputError, TablextError
+from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output
+from tablext_es.values.numbers import with_decimal_comma
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
-_SIGNED_NUMBER = re.compile(r"[-+]\$?[\d.,' ]*\d(?:[eE][-+]?\d+)? ?[%°]?(?:[a-zA-Z]{1,3}²?)?")
+_SIGNED_NUMBER = re.compile(r"[-+][$€£¥₹]?[\d.,' ]*\d(?:[eE][-+]?\d+)? ?[%°€£]?(?:[a-zA-Z]{1,3}²?)?")
+_PHONE_CHARACTERS = re.compile(r"\+[\d ()./-]+(?:(?:x|ext\.?) ?\d+)?")
+_FIGURES_SIDE_BY_SIDE = re.compile(r"[\d)] +[\d(]|\d\(|\)\d")
+
+
+class Manner(NamedTuple):
+    """How a format is written, which depends on where it goes."""
+
+    keeps_macros: bool = False
+    keeps_titles: bool = False  # and notes, and the header's own tiers
+    is_for_a_pipe: bool = False  # whose reader would take a byte order mark for part of the first header
+
+    @classmethod
+    def of(cls, path: Location | None, overwrite: bool) -> "Manner":
+        return cls(path is not None and os.fspath(path).lower().endswith(".xlsm"), overwrite, path is None)
 
 
 def format_of(path: Location, stated: str | None = None) -> str:
@@ -29,64 +42,53 @@ def format_of(path: Location, stated: str | None = None) -> str:
     return found
 
 
+def _is_phone_number(text: str) -> bool:
+    """With no sign between two of its figures it is no sum, unlike +1-555-010-0003."""
+    return bool(_PHONE_CHARACTERS.fullmatch(text) and _FIGURES_SIDE_BY_SIDE.search(text))
+
+
 def as_text(text: str) -> str:
     """Keeps a spreadsheet from running a source's text as a formula."""
-    return f"'{text}" if text.startswith(_FORMULA_START) and not _SIGNED_NUMBER.fullmatch(text) else text
+    if not text.startswith(_FORMULA_START) or _SIGNED_NUMBER.fullmatch(text) or _is_phone_number(text):
+        return text
+    return f"'{text}"
 
 
-def _delimited(output: Output, separator: str) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\r\n")  # makes it quote a lone \r too
-    writer.writerow([*output.own_headers, *(as_text(column.name) for column in output.added)])
-    writer.writerows([as_text(c.text) if isinstance(c, NewCell) else c for c in row] for row in output.rows())
-    return text.getvalue().encode(errors="replace")
+def _separator(output: Output, format: str) -> str:
+    if format == "tsv":
+        return "\t"
+    own, name = output.table.separator, output.table.id.lower()
+    if own is None or (own == "\t" and not name.endswith(".csv")):
+        return ","
+    return own
 
 
-def _parquet(output: Output) -> bytes:
-    import pyarrow
-    import pyarrow.parquet
+def _delimited(output: Output, format: str, manner: Manner) -> bytes:
+    uses_decimal_comma = output.table.uses_decimal_comma
 
-    data = io.BytesIO()
-    pyarrow.parquet.write_table(pyarrow.table(output.named_columns()), data)
-    return data.getvalue()
+    def text_of(cell: str | NewCell) -> str:
+        if isinstance(cell, str):
+            return cell
+        if uses_decimal_comma and isinstance(cell.typed, float):
+            return as_text(with_decimal_comma(cell.text, cell.typed))
+        return as_text(cell.text)
+
+    layout, lines = output.layout(manner.keeps_titles), io.StringIO()
+    writer = csv.writer(lines, delimiter=_separator(output, format), lineterminator="\r\n")  # quotes a lone \r too
+    writer.writerows(map(text_of, line) for line in chain(layout.above, [layout.header], layout.body, layout.below))
+    data = lines.getvalue().encode(errors="replace")
+    # Without the mark, Excel reads UTF-8 as its own country's old encoding.
+    needs_mark = output.table.has_byte_order_mark or not data.isascii()
+    return codecs.BOM_UTF8 + data if needs_mark and not manner.is_for_a_pipe else data
 
 
-def render(output: Output, format: str, keep_macros: bool = False) -> bytes:
+def render(output: Output, format: str, manner: Manner) -> bytes:
     if format == "xlsx":
-        from tablext_es.formats.excel import render_workbook
+        from tablext_es.formats.xlsx.writing import render_workbook
 
-        return render_workbook(output, keep_macros)
-    return _parquet(output) if format == "parquet" else _delimited(output, "\t" if format == "tsv" else ",")
+        return render_workbook(output, manner.keeps_macros, manner.keeps_titles)
+    if format == "parquet":
+        from tablext_es.formats.parquet import render_parquet
 
-
-def is_same_file(first: Location, second: Location) -> bool:
-    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
-
-
-@contextmanager
-def replacing(path: Location) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place only once it is whole."""
-    target = Path(os.path.realpath(os.path.expanduser(path)))
-    draft = target.with_name(f".tablext-{secrets.token_hex(6)}.part")
-    try:
-        if target.exists() and not target.is_file() and not target.is_dir():  # a pipe or a device
-            with target.open("wb") as file:
-                yield file
-            return
-        with draft.open("xb") as file:
-            if target.is_file():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        kind = (
-            InputError
-            if isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
-            else TablextError
-        )
-        raise kind(f"Cannot write {os.fspath(path)} ({error.strerror}). Check the folder and its free space.") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+        return render_parquet(output)
+    return _delimited(output, format, manner)

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from functools import cache
 from itertools import groupby
@@ -15,7 +15,8 @@ import orjson
 from tablext_es.engine.base import Encoder
 from tablext_es.kb.entity import FactValue, entity_document
 from tablext_es.kb.names import label_from_id, short_name
-from tablext_es.kb.readers.parts import Part
+from tablext_es.kb.readers.measures import measure_text
+from tablext_es.kb.readers.parts import Part, add_label
 
 _OPAQUE = re.compile(r"[QP]\d+")  # Wikidata's classes and properties are known by their labels
 _ABSTRACT_CHARACTERS = 400
@@ -46,11 +47,20 @@ def _merge(parts: list[Part]) -> Part:
                 for prop, values in value.items():
                     known = whole.setdefault("facts", {}).setdefault(prop, [])
                     known += values
+            elif name == "label":
+                add_label(whole, value, part.get("label_rank", 0))
             elif isinstance(value, list):
                 whole.setdefault(name, []).extend(value)
-            elif whole.setdefault(name, value) != value and name == "label":
-                whole.setdefault("aliases", []).append(value)
+            elif name != "label_rank":
+                whole.setdefault(name, value)
     return whole
+
+
+def _stated(entity: Part) -> Iterator[Any]:
+    for values in entity.get("facts", {}).values():
+        yield from values
+    for statements in entity.get("history", {}).values():
+        yield from (statement["value"] for statement in statements)
 
 
 class _Resolver:
@@ -59,11 +69,7 @@ class _Resolver:
         self.name_of, self._parents = cache(self._name_of), cache(self._read_parents)
         ids = [entity["id"] for entity in entities]
         referred = {
-            value.get("id") or value["unit"]
-            for entity in entities
-            for values in entity.get("facts", {}).values()
-            for value in values
-            if type(value) is dict
+            value.get("id") or value["unit"] for entity in entities for value in _stated(entity) if type(value) is dict
         }
         self._targets = self._follow_redirects(referred)
         self._sources = self._redirects_to(ids)
@@ -78,8 +84,9 @@ class _Resolver:
         return self._database.execute(query, [orjson.dumps(list(ids)).decode()]).fetchall()
 
     def _read_labels(self, ids: Iterable[str]) -> dict[str, str]:
-        found = self._select(f"SELECT rowid, id, label FROM parts WHERE id {_IN_LIST} AND label IS NOT NULL", ids)
-        return {identifier: label for _, identifier, label in sorted(found, reverse=True)}  # the first one stated
+        query = f"SELECT label_rank, rowid, id, label FROM parts WHERE id {_IN_LIST} AND label IS NOT NULL"
+        worst_first = sorted(self._select(query, ids), reverse=True)
+        return {identifier: label for _, _, identifier, label in worst_first}
 
     def _follow_redirects(self, ids: Collection[str]) -> dict[str, str]:
         targets: dict[str, str] = {}
@@ -130,7 +137,8 @@ class _Resolver:
                 label = self._labels.get(target) or str(value.get("label") or label_from_id(target))
                 resolved[target, 1] = {"id": target, "label": label}
             else:
-                resolved[value["amount"], 2] = f"{value['amount']} {self._label(value['unit'])}"
+                text = measure_text(value["amount"], self._label(value["unit"]))
+                resolved[text] = text
         return list(resolved.values())
 
     def complete(self, entity: Part) -> Part:
@@ -150,6 +158,10 @@ class _Resolver:
             "description": entity.get("description") or entity.get("abstract", "")[:_ABSTRACT_CHARACTERS],
             "popularity": entity.get("popularity", in_degree),
             "facts": {name: self._values(values) for name, values in facts.items() if values},
+            "history": {
+                self.name_of(name): [{**own, "value": self._values([own["value"]])[0]} for own in statements]
+                for name, statements in entity.get("history", {}).items()
+            },
         }
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from tablext_es.engine.schema import Index
-from tablext_es.engine.store import State
+from tablext_es.engine.schema import Index, name_separator
+from tablext_es.engine.store import State, Writer
 from tablext_es.runtime.errors import UnusableStoreError
 
 
@@ -15,6 +15,7 @@ class KnowledgeBase:
     entities: int = 0
     type_counts: dict[str, int] = field(default_factory=dict, repr=False)  # of the commonest types
     vector_suffix: str = ""
+    origin: str = ""  # the first path that it was loaded from; format 1 did not say
 
     @property
     def index(self) -> Index:
@@ -29,8 +30,8 @@ class KnowledgeBase:
         return [self.index, self.vector_index] if self.vector_suffix else [self.index]
 
 
-def new_suffix(state: State) -> str:
-    return f"-{state.revision:06}"
+def new_suffix(writer: Writer) -> str:
+    return f"{name_separator(writer.engine.prefix)}{writer.state.revision:06}"
 
 
 def knowledge_bases(state: State, name: str | None = None) -> list[KnowledgeBase]:
@@ -44,8 +45,3 @@ def knowledge_bases(state: State, name: str | None = None) -> list[KnowledgeBase
             f"There is no knowledge base {name!r}. Choose from {', '.join(state.knowledge_bases)}."
         )
     return [KnowledgeBase(**record) for key, record in sorted(state.knowledge_bases.items()) if name in (None, key)]
-
-
-def all_indices(state: State) -> list[Index]:
-    records = [*state.knowledge_bases.values(), *([state.loading["kb"]] if state.loading else [])]
-    return [index for record in records for index in KnowledgeBase(**record).indices]

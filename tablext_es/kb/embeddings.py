@@ -99,7 +99,7 @@ def embed(store: Store, name: str | None, seed: int, on_progress: OnProgress) ->
         for kb in knowledge_bases(writer.state, name):
             names, offsets, neighbours = _read_graph(store.engine, kb, on_progress)
             vectors = _train(offsets, neighbours, seed, on_progress) if names else {}
-            new = replace(kb, vector_suffix=new_suffix(writer.state))
+            new = replace(kb, vector_suffix=new_suffix(writer))
             writer.publish(unused_indices=[list(new.vector_index)])  # until it is whole
             store.engine.create(new.vector_index)
             documents = (

@@ -31,6 +31,8 @@ class Entity:
     popularity: float
     facts: dict[str, list[FactValue]] = field(repr=False)
     names: list[str] = field(repr=False)
+    # By property, each dated statement, past ones too: its `value`, and any of `start`, `end` and `at`.
+    history: dict[str, list[dict[str, FactValue]]] = field(default_factory=dict, repr=False)
 
     @property
     def summary(self) -> str:

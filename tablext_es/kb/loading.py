@@ -1,20 +1,23 @@
 """Loading a knowledge base: into a new index, which becomes visible all at once."""
 
 import os
+import shlex
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from tablext_es.engine.queries import AtMost, Query
 from tablext_es.engine.store import Store, Writer
 from tablext_es.formats import sources
-from tablext_es.formats.reading import ReadOptions, naming
+from tablext_es.formats.reading import READER_VERSION, ReadOptions, naming
 from tablext_es.kb.assembling import Range, assemble
 from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.dumps import DUMP_SUFFIXES, read_dump
+from tablext_es.kb.readers.lists import ListReader
+from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.kb.staging import Staging, open_staging, remove_staging
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, Progress
@@ -31,6 +34,8 @@ class LoadReport:
     entities: int
     skipped_lines: int = 0
     was_unchanged: bool = False
+    replaced_entities: int | None = None  # the size of the knowledge base that had this name before
+    notes: Sequence[str] = ()  # on how the files were read
 
 
 def _default_name(location: str) -> str:
@@ -40,26 +45,45 @@ def _default_name(location: str) -> str:
     return sources.printable(name) if name.strip("-") else "stdin"
 
 
+def _batches(
+    file: str, reading: ReadOptions, options: LoadOptions, lists: ListReader
+) -> Iterator[tuple[sources.Member, PartBatch]]:
+    with naming(sources.without_credentials(file)), sources.reading():
+        for member in sources.open_members(file, DUMP_SUFFIXES):
+            yield from ((member, batch) for batch in read_dump(member, reading, options, lists))
+
+
 def _stage(
     staging: Staging, files: Sequence[str], reading: ReadOptions, options: LoadOptions, on_progress: OnProgress
-) -> None:
+) -> list[str]:
+    """Returns what the user should know about how the files were read."""
     total, done, count = sum(map(sources.file_size, files)), 0, 0
+    lists, notes = ListReader(options), list[str]()
     for file in files:
-        step, skipped = sources.printable(sources.source_id(file)), 0
+        step, name, skipped = sources.printable(sources.source_id(file)), sources.without_credentials(file), 0
         if not staging.is_done(step):
-            with naming(sources.without_credentials(file)), sources.reading():
-                for member in sources.open_members(file, DUMP_SUFFIXES):
-                    for batch in read_dump(member, reading, options):
-                        if batch.malformed and not options.skip_malformed:
-                            raise InputError(f"{batch.malformed[0]}. Correct it, or add --skip-malformed.")
-                        staging.add(batch)
-                        skipped, count = skipped + len(batch.malformed), count + len(batch.parts)
-                        on_progress(
-                            Progress("Reading", count, "records", (done + member.position()) / total if total else None)
-                        )
+            for member, batch in _batches(file, reading, options, lists):
+                if batch.malformed and not options.skip_malformed:
+                    raise InputError(f"Cannot use {name}: {batch.malformed[0]}. Correct it, or add --skip-malformed.")
+                staging.add(batch)
+                notes += [f"{name}: {note}" for note in batch.notes]
+                skipped, count = skipped + len(batch.malformed), count + len(batch.parts)
+                on_progress(
+                    Progress("Reading", count, "records", (done + member.position()) / total if total else None)
+                )
             staging.mark_done(step, skipped)
         done += sources.file_size(file)
     staging.sort()
+    return notes
+
+
+def _refuse_namesake(previous: KnowledgeBase, origin: str) -> None:
+    """Two teams may each have a customers.csv."""
+    if previous.origin not in ("", origin):
+        raise InputError(
+            f"The knowledge base {previous.name!r} was loaded from {previous.origin}. "
+            f"To replace it, add --name {shlex.quote(previous.name)}; to keep both, give another --name."
+        )
 
 
 def _abandon_load(writer: Writer) -> None:
@@ -71,7 +95,7 @@ def _start_or_resume(writer: Writer, name: str, signature: str) -> tuple[Knowled
     """The index to fill, the last id and batch in it, and the number of parts behind those."""
     if not writer.state.loading or writer.state.loading["kb"]["signature"] != signature:
         _abandon_load(writer)
-        new = KnowledgeBase(name, new_suffix(writer.state), signature)
+        new = KnowledgeBase(name, new_suffix(writer), signature)
         writer.publish(loading={"kb": asdict(new), "after": "", "batch": 0, "parts": 0})
     loading = writer.state.loading or {}
     kb = KnowledgeBase(**loading["kb"])
@@ -110,7 +134,7 @@ def _write(
     return committed()
 
 
-def _staging_path(store: Store) -> Path:
+def staging_path(store: Store) -> Path:
     import platformdirs
 
     collection = f"{sources.without_credentials(store.address.location)} {store.address.prefix}"
@@ -123,16 +147,19 @@ def load_knowledge_base(
     files = [file for location in locations for file in sources.walk(location, DUMP_SUFFIXES)]
     if not files:
         raise InputError(f"There is no dump or table in {', '.join(locations) or 'the call'}. Check the path.")
-    name, path = options.name or _default_name(locations[0]), _staging_path(store)
+    name, path = options.name or _default_name(locations[0]), staging_path(store)
     stamps = [(sources.source_id(file), sources.file_signature(file) or uuid.uuid4().hex) for file in files]
-    signature = digest(ascii((name, stamps, reading, options)).encode())
+    signature = digest(ascii((READER_VERSION, name, stamps, reading, options)).encode())
+    origin = sources.printable(sources.source_id(locations[0]).partition("?")[0])  # a URL's query may hold a key
     with store.writer() as writer:
         previous = KnowledgeBase(**record) if (record := writer.state.knowledge_bases.get(name)) else None
         if previous and previous.signature == signature:
             return LoadReport(name, previous.entities, was_unchanged=True)
+        if previous and not options.name:
+            _refuse_namesake(previous, origin)
         try:
             with open_staging(path, signature) as staging:
-                _stage(staging, files, reading, options, on_progress)
+                notes = _stage(staging, files, reading, options, on_progress)
                 kb, skipped = _write(writer, staging, path, name, signature, on_progress), staging.skipped_lines
             if not kb.entities:
                 raise InputError(
@@ -142,10 +169,12 @@ def load_knowledge_base(
             _abandon_load(writer)
             remove_staging(path)
             raise
-        catalog = {**writer.state.knowledge_bases, name: asdict(kb)}
+        catalog = {**writer.state.knowledge_bases, name: asdict(replace(kb, origin=origin))}
         writer.retire_indices(previous.indices if previous else [], knowledge_bases=catalog, loading=None)
         remove_staging(path)
-    return LoadReport(name, kb.entities, skipped)
+    return LoadReport(
+        name, kb.entities, skipped, replaced_entities=previous.entities if previous else None, notes=notes
+    )
 
 
 def remove_knowledge_base(store: Store, name: str) -> None:

@@ -9,14 +9,14 @@ from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.runtime.errors import TablextError
 
 _TABLES = """
-CREATE TABLE IF NOT EXISTS parts (id TEXT, label TEXT, body BLOB);
+CREATE TABLE IF NOT EXISTS parts (id TEXT, label TEXT, label_rank INTEGER, body BLOB);
 CREATE TABLE IF NOT EXISTS mentions (id TEXT, count INTEGER);
 CREATE TABLE IF NOT EXISTS redirects (source TEXT, target TEXT);
 CREATE TABLE IF NOT EXISTS superclasses (class TEXT, parent TEXT);
 CREATE TABLE IF NOT EXISTS done (step TEXT PRIMARY KEY, skipped INTEGER);
 """
 _INDICES = """
-CREATE INDEX IF NOT EXISTS parts_by_id ON parts (id, label);
+CREATE INDEX IF NOT EXISTS parts_by_id ON parts (id, label, label_rank);
 CREATE INDEX IF NOT EXISTS mentions_by_id ON mentions (id, count);
 CREATE INDEX IF NOT EXISTS redirects_by_source ON redirects (source, target);
 CREATE INDEX IF NOT EXISTS redirects_by_target ON redirects (target, source);
@@ -38,7 +38,7 @@ class Staging:
         self._database.commit()
 
     def add(self, batch: PartBatch) -> None:
-        self._database.executemany("INSERT INTO parts VALUES (?, ?, ?)", batch.parts)
+        self._database.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", batch.parts)
         self._database.executemany("INSERT INTO mentions VALUES (?, ?)", batch.mentions.items())
         self._database.executemany("INSERT INTO redirects VALUES (?, ?)", batch.redirects)
         self._database.executemany("INSERT INTO superclasses VALUES (?, ?)", batch.superclasses)

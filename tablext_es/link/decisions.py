@@ -24,9 +24,8 @@ def without_results(table: Table) -> Table:
     rows = [[row[i] for i in kept] for row in table.rows]
     numbers = table.column_numbers
     results = {header: numbers[i] for i, header in enumerate(table.headers) if i not in kept}
-    workbook = table.workbook and replace(table.workbook, earlier_results=results)
     headers, numbers = [table.headers[i] for i in kept], [numbers[i] for i in kept]
-    return replace(table, headers=headers, rows=rows, column_numbers=numbers, workbook=workbook, frame=None)
+    return replace(table, headers=headers, rows=rows, column_numbers=numbers, earlier_results=results, frame=None)
 
 
 def _read_decisions(edited: Table, start: str) -> dict[int, str | None]:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tablext_es.formats.protection import IsSource
 from tablext_es.formats.result import Result
 from tablext_es.link.model import LinkStatus
-from tablext_es.tables.output import NewCell, NewColumn, Output
+from tablext_es.tables.output import PROPOSAL_HEADER, NewCell, NewColumn, Output
 from tablext_es.tables.table import Table
 
 # The last holds the id and status as tablext proposed them, so that the user's edits can be told apart.
-OUTPUT_COLUMNS = ("entity_id", "entity_label", "entity_confidence", "entity_status", "entity_proposal")
+OUTPUT_COLUMNS = ("entity_id", "entity_label", "entity_confidence", "entity_status", PROPOSAL_HEADER)
 
 
 def proposal_text(entity: str | None, status: str) -> str:
@@ -86,6 +87,7 @@ class Links(Result):
     table: Table = field(repr=False)
     columns: list[LinkedColumn]  # the key column first
     notes: list[str] = field(default_factory=list)
+    is_source: IsSource | None = field(default=None, repr=False, compare=False)
 
     @property
     def rows(self) -> list[Link]:

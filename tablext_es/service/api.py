@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, File, Query, Request, Response, UploadFile
 from pydantic import BaseModel, TypeAdapter
 
-from tablext_es.client import Status, Tablext
+from tablext_es.client import Tablext
+from tablext_es.collection.status import Status
 from tablext_es.corpus.indexing import IndexReport
 from tablext_es.corpus.search import TableHit
 from tablext_es.extend.recipe import parse_recipe

@@ -1,6 +1,6 @@
 """A table of text cells, exactly as its file has them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,12 +8,12 @@ from typing import Any
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.headers import is_attribute_name
 from tablext_es.tables.profile import UNSTATED, ColumnProfile, Notation, ambiguity, detect_key, profile_columns
+from tablext_es.tables.totals import find_totals
 from tablext_es.values.text import digest, fold, name_key
 
 ColumnRef = str | int
 
-_PART_SUMS = frozenset({"subtotal", "sub total", "grand total"})
-_CLOSING_SUMS = frozenset({"total", "totals", "sum", "average", "overall", "all", "gesamt", "summe"})
+MOST_BLANK_ROWS = 100  # in a run; more come only from a stray cell far down a sheet
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,6 @@ class Workbook:
 
     data: bytes = field(repr=False)
     sheet: str
-    earlier_results: dict[str, int] = field(default_factory=dict)  # columns to write over, by header
 
 
 @dataclass(frozen=True)
@@ -32,16 +31,24 @@ class Table:
     rows: list[list[str]] = field(repr=False)  # each as long as `headers`
     row_numbers: Sequence[int] = field(repr=False)  # as a spreadsheet shows them
     header_row: int | None = None  # the last one, where there are several
+    upper_header_rows: Sequence[int] = ()
     column_numbers: Sequence[int] = ()  # in the file, where empty columns count too
+    # The file's lines above and below the rows, by number: titles, header tiers and notes.
+    around: Mapping[int, list[str]] = field(default_factory=dict, repr=False)
+    earlier_results: Mapping[str, int] = field(default_factory=dict)  # the numbers of columns to write over, by header
     title: str = ""
     date: str = ""
     stated_key: int | None = None
     stated_profiles: list[ColumnProfile] | None = None
     notation: Notation = UNSTATED  # for the columns whose own values do not show it
+    separator: str | None = None  # of its CSV file
+    has_byte_order_mark: bool = False
     left_out: int = 0  # lines of titles and notes around the table
     notes: Sequence[str] = ()  # what the user should know about how it was read
+    faults: Sequence[str] = ()  # why some of the file's rows are not among `rows`
+    has_result_mark: bool = False  # whether its file says that tablext wrote it
     workbook: Workbook | None = None
-    frame: Any = field(default=None, repr=False, compare=False)  # the data frame that it came from
+    frame: Any = field(default=None, repr=False, compare=False)  # the data frame or Arrow table that it came from
 
     @cached_property
     def columns(self) -> list[Sequence[str]]:
@@ -72,10 +79,17 @@ class Table:
         """Equal for copies of a table, whatever their headers, row order or letter case."""
         return digest("\n".join(sorted(map("\t".join, self.rows))).lower().encode(errors="replace"))
 
+    @cached_property
+    def uses_decimal_comma(self) -> bool:
+        shown = {profile.decimal_comma for profile in self.profiles} - {None}
+        return shown == {True} if shown else bool(self.notation.decimal_comma)
+
     def names_in(self, column: int) -> list[str]:
-        """A column's cells, with a blank for each row of sums: another table's "Total" is not the same thing."""
-        names = ["" if fold(cell) in _PART_SUMS else cell for cell in self.columns[column]]
-        return [*names[:-1], ""] if len(names) > 2 and fold(names[-1]) in _CLOSING_SUMS else names
+        """A column's cells, with a blank for each row of sums."""
+        names = list(self.columns[column])
+        for position in find_totals(self.rows, names):
+            names[position] = ""
+        return names
 
     def header_as_name(self, column: int) -> str:
         """The header's name key, where nothing in the table shows that it is not its first name."""
@@ -92,11 +106,16 @@ class Table:
     def column_name(self, column: int) -> str:
         return self.headers[column] if self.headers[column].strip() else f"column {column + 1}"
 
+    def _lowest_tier(self) -> list[str]:
+        line = self.around.get(self.header_row or 0, [])
+        return [line[number - 1] if number <= len(line) else "" for number in self.column_numbers]
+
     def find_column(self, reference: ColumnRef) -> int:
         """The position of a column given by its header, or by its number counted from 1."""
         if isinstance(reference, str):
             found = [i for i, header in enumerate(self.headers) if header == reference]
-            found = found or [i for i, header in enumerate(self.headers) if fold(header) == fold(reference) != ""]
+            for labels in (self.headers, self._lowest_tier()):
+                found = found or [i for i, label in enumerate(labels) if fold(label) == fold(reference) != ""]
             if len(found) == 1:
                 return found[0]
             if found:

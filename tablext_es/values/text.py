@@ -135,5 +135,9 @@ def name_key(cell: str) -> str:
     return sort_words(fold(cell) if name == cell else fold_clean(name))
 
 
+def new_digest(data: bytes = b"") -> blake2b:
+    return blake2b(data, digest_size=8)
+
+
 def digest(data: bytes) -> str:
-    return blake2b(data, digest_size=8).hexdigest()
+    return new_digest(data).hexdigest()

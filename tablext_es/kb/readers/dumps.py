@@ -8,7 +8,7 @@ from tablext_es.formats.reading import TABLE_SUFFIXES, ReadOptions, parse_blob
 from tablext_es.formats.sources import Blob, Member
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.lines import Lines, looks_like_lines, parse_lines
-from tablext_es.kb.readers.lists import read_list
+from tablext_es.kb.readers.lists import ListReader
 from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.runtime.workers import map_in_order
 
@@ -28,7 +28,7 @@ def _chunks_of_lines(start: bytes, stream: IO[bytes], language: str) -> Iterator
         data = stream.read(_CHUNK_BYTES)
 
 
-def read_dump(member: Member, reading: ReadOptions, options: LoadOptions) -> Iterator[PartBatch]:
+def read_dump(member: Member, reading: ReadOptions, options: LoadOptions, lists: ListReader) -> Iterator[PartBatch]:
     if member.suffix in _RDF:
         from tablext_es.kb.readers.rdf import read_rdf
 
@@ -41,4 +41,4 @@ def read_dump(member: Member, reading: ReadOptions, options: LoadOptions) -> Ite
     else:
         blob = Blob(member.id, member.suffix, start + sources.read_limited(member.stream))
         for table in parse_blob(blob, reading):
-            yield from read_list(table, options)
+            yield from lists.read(table)

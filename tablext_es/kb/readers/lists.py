@@ -9,7 +9,10 @@ from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.runtime.chunks import chunks
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table
-from tablext_es.values.text import cell_values, clean
+from tablext_es.tables.totals import find_totals, is_total_word
+from tablext_es.values.text import cell_values, clean, fold
+
+_ROWS_A_BATCH = 20_000
 
 
 def _ids(table: Table, options: LoadOptions, label: int) -> list[str]:
@@ -28,25 +31,47 @@ def _aliases(cell: str) -> list[str]:
     return [name.strip() for value in cell_values(cell) for name in re.split("[|;]", value) if name.strip()]
 
 
-def read_list(table: Table, options: LoadOptions) -> Iterator[PartBatch]:
-    """Every other column becomes a fact. Rows with one id are one entity."""
-    label = table.key_columns([] if options.label is None else [options.label])[0]
-    aliases = list(map(table.find_column, options.alias))
-    naming = {label, *aliases, label if options.id is None else table.find_column(options.id)}
-    names = distinct_names(clean(table.column_name(i)) or f"column {i + 1}" for i in range(len(table.headers)))
-    others = [(i, name) for i, name in enumerate(names) if i not in naming]
-    for rows in chunks(zip(table.row_numbers, _ids(table, options, label), table.rows, strict=True), 20_000):
-        batch = PartBatch()
-        for number, entity_id, row in rows:
-            if entity_id:
+class ListReader:
+    """Every other column becomes a fact. Rows with one id and one name are one entity, across the files of a load."""
+
+    def __init__(self, options: LoadOptions) -> None:
+        self._options = options
+        self._names: dict[str, str] = {}  # by id
+
+    def _objection(self, entity_id: str, name: str) -> str | None:
+        if not entity_id:
+            return "has no id"
+        earlier = self._names.setdefault(entity_id, name) if name and self._options.id is not None else name
+        if fold(earlier) != fold(name):
+            return f"gives the id {entity_id} to {name!r}, but an earlier row gives it to {earlier!r}"
+        return None
+
+    def read(self, table: Table) -> Iterator[PartBatch]:
+        options = self._options
+        label = table.key_columns([] if options.label is None else [options.label])[0]
+        aliases = list(map(table.find_column, options.alias))
+        naming = {label, *aliases, label if options.id is None else table.find_column(options.id)}
+        names = distinct_names(clean(table.column_name(i)) or f"column {i + 1}" for i in range(len(table.headers)))
+        others = [(i, name) for i, name in enumerate(names) if i not in naming]
+        ids, totals = _ids(table, options, label), find_totals(table.rows, table.columns[label])
+        yield PartBatch(malformed=[fault.partition(". ")[0] for fault in table.faults], notes=list(table.notes))
+        for positions in chunks(range(len(table.rows)), _ROWS_A_BATCH):
+            batch = PartBatch()
+            for position in positions:
+                row, entity_id = table.rows[position], ids[position]
+                has_own_id = options.id is not None and entity_id and not is_total_word(entity_id)
+                if (position in totals and not has_own_id) or not any(map(str.strip, row)):
+                    continue
+                name = " ".join(row[label].split())
+                if objection := self._objection(entity_id, name):
+                    batch.malformed.append(f"row {table.row_numbers[position]} {objection}")
+                    continue
                 part = {
                     "id": entity_id,
-                    "label": " ".join(row[label].split()) or entity_id,
-                    "aliases": [name for i in aliases for name in _aliases(row[i])],
+                    "label": name or entity_id,
+                    "aliases": [alias for i in aliases for alias in _aliases(row[i])],
                     "types": list(options.type),
-                    "facts": {name: list(values) for i, name in others if (values := cell_values(row[i]))},
+                    "facts": {header: list(values) for i, header in others if (values := cell_values(row[i]))},
                 }
                 batch.add(part)
-            elif any(map(str.strip, row)):
-                batch.malformed.append(f"row {number} has no id")
-        yield batch
+            yield batch

@@ -1,19 +1,24 @@
-"""N-Triples and Turtle, in any order."""
+"""What triples say about entities, in any order."""
 
+import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import IO, Any
 
 import pyoxigraph
 
-from tablext_es.kb.readers.parts import Part, PartBatch
-from tablext_es.runtime.chunks import chunks
-from tablext_es.runtime.errors import InputError
+from tablext_es.kb.readers.languages import language_rank
+from tablext_es.kb.readers.parts import Part, PartBatch, add_label
+from tablext_es.kb.readers.turtle import Statements, Triple, chunks_of_statements, parse_statements
+from tablext_es.kb.readers.wikidata import PAGE_TYPES
+from tablext_es.runtime.workers import map_in_order
 
-_TRIPLES_A_BATCH = 50_000
 _RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
 _OWL, _SKOS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2004/02/skos/core#"
 _DBO, _WDT = "http://dbpedia.org/ontology/", "http://www.wikidata.org/prop/direct/"
+_WD, _WIKIBASE = "http://www.wikidata.org/entity/", "http://wikiba.se/ontology#"
+_UNIT_TYPES = ("http://dbpedia.org/datatype/", "http://qudt.org/vocab/unit/")
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
 
 _ROLES = {
@@ -27,25 +32,40 @@ _ROLES = {
     **dict.fromkeys([_RDF + "type", _WDT + "P31"], "types"),
     **dict.fromkeys([_RDFS + "subClassOf", _WDT + "P279"], "superclass"),
     _DBO + "wikiPageRedirects": "redirect",
-    _DBO + "wikiPageDisambiguates": "not an entity",
+    **dict.fromkeys([_DBO + "wikiPageDisambiguates", _RDFS + "domain", _RDFS + "range"], "not an entity"),
     _DBO + "wikiPageWikiLink": "mention",
     **dict.fromkeys([_OWL + "sameAs", "http://www.w3.org/ns/prov#wasDerivedFrom"], "ignored"),
     **{f"{_DBO}wikiPage{name}": "ignored" for name in ("ID", "RevisionID", "Length", "ExternalLink")},
 }
-_SCHEMA_TYPES = frozenset(
-    [_RDFS + "Class", _RDF + "Property"]
+_NO_ENTITY_TYPES = frozenset(
+    [_RDFS + "Class", _RDFS + "Datatype", _RDF + "Property"]
     + [_OWL + name for name in ("Class", "Ontology", "ObjectProperty", "DatatypeProperty", "AnnotationProperty")]
+    + [_WIKIBASE + name for name in ("Property", "Statement", "Reference", "Dump")]
+    + [_WD + name for name in PAGE_TYPES]
 )
-_EMPTY_TYPES = frozenset({_OWL + "Thing", _OWL + "NamedIndividual", _RDFS + "Resource"})
+_EMPTY_TYPES = frozenset({_OWL + "Thing", _OWL + "NamedIndividual", _RDFS + "Resource", _WIKIBASE + "Item"})
+# Properties, records about Wikidata's records, and Wikipedia's own pages. A dump often has only their labels.
+_NO_ENTITY = re.compile(
+    r"https?://(?:www\.wikidata\.org/(?:entity/P\d|prop/|wiki/Special:)|(?:\w+\.)?dbpedia\.org/"
+    r"(?:property/|ontology/|resource/(?:Category:|Template:|.*_\(disambiguation\)$)))"
+)
 
 
-def _add_literal(part: Part, predicate: str, role: str | None, text: str) -> None:
-    if role in ("label", "description", "abstract") and role not in part:
-        part[role] = text
-    elif role in ("label", "name", "aliases"):
-        part.setdefault("names" if role == "name" else "aliases", []).append(text)
+def _literal_value(literal: Triple) -> Any:
+    datatype = literal.datatype.value
+    return {"amount": literal.value, "unit": datatype} if datatype.startswith(_UNIT_TYPES) else literal.value
+
+
+def _add_literal(part: Part, predicate: str, literal: Triple, rank: int) -> None:
+    role = _ROLES.get(predicate)
+    if role == "label":
+        add_label(part, literal.value, rank)
+    elif role in ("description", "abstract"):
+        part.setdefault(role, literal.value)
+    elif role in ("name", "aliases"):
+        part.setdefault("names" if role == "name" else "aliases", []).append(literal.value)
     elif role is None:
-        part.setdefault("facts", {}).setdefault(predicate, []).append(text)
+        part.setdefault("facts", {}).setdefault(predicate, []).append(_literal_value(literal))
 
 
 def _add_reference(batch: PartBatch, part: Part, predicate: str, role: str | None, target: str) -> None:
@@ -59,34 +79,33 @@ def _add_reference(batch: PartBatch, part: Part, predicate: str, role: str | Non
         batch.superclasses.append((part["id"], target))
     elif role == "types" and target not in _EMPTY_TYPES:
         part.setdefault("types", []).append(target)
-    if role in ("redirect", "not an entity") or predicate == _RDFS + "subClassOf" or target in _SCHEMA_TYPES:
+    is_schema = predicate == _RDFS + "subClassOf" or (role == "types" and target in _NO_ENTITY_TYPES)
+    if is_schema or role in ("redirect", "not an entity"):
         part["is_entity"] = False
 
 
-def _batch(triples: list[Any], language: str) -> PartBatch:
-    batch = PartBatch()
+def _batch(language: str, statements: Statements) -> PartBatch:
+    triples, malformed = parse_statements(statements)
+    batch, predicates = PartBatch(malformed=malformed), set()
     for subject, about in groupby(triples, key=lambda triple: triple.subject):
         if not isinstance(subject, pyoxigraph.NamedNode):
             continue
         part: Part = {"id": subject.value}
         for triple in about:
             predicate, value = triple.predicate.value, triple.object
+            predicates.add(predicate)
             if isinstance(value, pyoxigraph.NamedNode):
                 _add_reference(batch, part, predicate, _ROLES.get(predicate), value.value)
-            elif isinstance(value, pyoxigraph.Literal) and language in (
-                tag := value.language or language,
-                tag.partition("-")[0],
-            ):
-                _add_literal(part, predicate, _ROLES.get(predicate), value.value)
+            elif isinstance(value, pyoxigraph.Literal):
+                rank = language_rank(value.language or "", language)
+                if rank is not None:
+                    _add_literal(part, predicate, value, rank)
         if len(part) > 1:
-            batch.add(part)
+            batch.add(part | {"is_entity": False} if _NO_ENTITY.match(subject.value) else part)
+    for predicate in sorted(predicates - _ROLES.keys()):  # whatever its file calls it, it is a property
+        batch.add({"id": predicate, "is_entity": False})
     return batch
 
 
 def read_rdf(stream: IO[bytes], language: str) -> Iterator[PartBatch]:
-    # Turtle includes N-Triples. Lenient, because DBpedia's own files hold IRIs that are not strictly valid.
-    triples = pyoxigraph.parse(stream, pyoxigraph.RdfFormat.TURTLE, lenient=True)
-    try:
-        yield from (_batch(chunk, language) for chunk in chunks(triples, _TRIPLES_A_BATCH))
-    except SyntaxError as error:
-        raise InputError(f"it is not valid RDF ({error.msg}). Correct that line.") from None
+    return map_in_order(partial(_batch, language), chunks_of_statements(stream))

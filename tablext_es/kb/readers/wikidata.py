@@ -1,13 +1,25 @@
 """An entity of a Wikidata JSON dump."""
 
-from typing import Any
+import datetime
+from typing import Any, NamedTuple
 
+from tablext_es.kb.readers.languages import language_rank
 from tablext_es.kb.readers.parts import Part, PartBatch
 
+# Wikimedia's own pages, which stand for nothing in the world: disambiguations, categories, templates and modules.
+PAGE_TYPES = frozenset({"Q4167410", "Q22808320", "Q4167836", "Q11266439", "Q15184295"})
+
 _INSTANCE_OF, _SUBCLASS_OF = "P31", "P279"
-_ALL_LANGUAGES = "mul"
-_LENGTH_BY_PRECISION = {9: -6, 10: -3, 11: None}  # a year, a month, a day
+_START, _END, _POINT_IN_TIME = "P580", "P582", "P585"
+_UNKNOWN = "unknown"
+_LENGTH_BY_PRECISION = {9: -6, 10: -3}  # a year, a month
 _NOT_FACTS = frozenset({"commonsMedia", "math", "geo-shape", "tabular-data", "musical-notation"})
+
+
+def _date(value: Part) -> str:
+    """One that is known only to its decade or century is given as a year."""
+    day = str(value["time"]).lstrip("+").partition("T")[0]
+    return day[: _LENGTH_BY_PRECISION.get(max(9, value["precision"]))]
 
 
 def _value(snak: Part, language: str) -> Any:
@@ -21,38 +33,91 @@ def _value(snak: Part, language: str) -> Any:
             amount = value["amount"].lstrip("+")
             return amount if value["unit"] == "1" else {"amount": amount, "unit": value["unit"].rpartition("/")[2]}
         case "time" if value["precision"] >= 9:
-            return value["time"].lstrip("+").partition("T")[0][: _LENGTH_BY_PRECISION.get(value["precision"])]
+            return _date(value)
         case "globecoordinate":
             return f"{value['latitude']} {value['longitude']}"
         case "monolingualtext":
-            return value["text"] if value["language"] in (language, _ALL_LANGUAGES) else None
+            return None if language_rank(value["language"], language) is None else value["text"]
         case "string":
             return value
     return None
 
 
-def _values(statements: list[Part], language: str) -> list[Any]:
-    """Where editors have marked the current statements as preferred, the others are history."""
-    best = [s for s in statements if s["rank"] == "preferred"] or [s for s in statements if s["rank"] != "deprecated"]
-    return [value for statement in best if (value := _value(statement["mainsnak"], language))]
+def _qualifier(statement: Part, name: str) -> str:
+    for snak in (statement.get("qualifiers") or {}).get(name, ()):
+        if snak["snaktype"] == "value":
+            return _date(snak["datavalue"]["value"])
+        if snak["snaktype"] == "somevalue":
+            return _UNKNOWN
+    return ""
+
+
+class _Statement(NamedTuple):
+    value: Any
+    is_preferred: bool
+    is_figure: bool
+    dates: dict[str, str]  # any of start, end and at
+
+    def holds_on(self, today: str) -> bool:
+        end = self.dates.get("end")
+        # An end that is given as this year or month may well be past.
+        has_ended = end is not None and (end == _UNKNOWN or end <= today)
+        return not has_ended and self.since <= today
+
+    @property
+    def since(self) -> str:
+        return next((own for name in ("at", "start") if (own := self.dates.get(name, _UNKNOWN)) != _UNKNOWN), "")
+
+
+def _statements(stated: list[Part], language: str) -> list[_Statement]:
+    statements = []
+    for own in stated:
+        if own["rank"] != "deprecated" and (value := _value(own["mainsnak"], language)):
+            qualifiers = {"start": _START, "end": _END, "at": _POINT_IN_TIME}
+            dates = {name: date for name, qualifier in qualifiers.items() if (date := _qualifier(own, qualifier))}
+            is_figure = own["mainsnak"]["datavalue"]["type"] == "quantity"
+            statements.append(_Statement(value, own["rank"] == "preferred", is_figure, dates))
+    return statements
+
+
+def _current(statements: list[_Statement], today: str) -> list[Any]:
+    """Prizes of many years all hold, but of figures only the newest does. Then the editors' preference decides."""
+    holding = [own for own in statements if own.holds_on(today)]
+    newest = max((own.since for own in holding if own.is_figure), default="")
+    if newest:
+        holding = [own for own in holding if own.since == newest or (own.is_preferred and not own.since)]
+    return [own.value for own in [own for own in holding if own.is_preferred] or holding]
+
+
+def _in_language(by_tag: Part | None, language: str) -> list[Any]:
+    """The best first."""
+    ranks = {tag: rank for tag in by_tag or () if (rank := language_rank(tag, language)) is not None}
+    return [by_tag[tag] for tag in sorted(ranks, key=ranks.__getitem__)] if by_tag else []
 
 
 def add_wikidata_entity(batch: PartBatch, record: Part, language: str) -> None:
-    labels, aliases = record["labels"] or {}, record.get("aliases") or {}
-    facts = {name: values for name, said in (record.get("claims") or {}).items() if (values := _values(said, language))}
+    claims = {name: _statements(stated, language) for name, stated in (record.get("claims") or {}).items()}
+    types = [own.value["id"] for own in claims.pop(_INSTANCE_OF, ())]  # a former capital is still looked for as one
+    today = datetime.date.today().isoformat()
+    facts = {name: values for name, statements in claims.items() if (values := _current(statements, today))}
     batch.superclasses += [(record["id"], parent["id"]) for parent in facts.get(_SUBCLASS_OF, ())]
-    if not (label := labels.get(language) or labels.get(_ALL_LANGUAGES)):
+    labels = [label["value"] for label in _in_language(record["labels"], language)]
+    if not labels:
         return
-    if record.get("type") == "property":
-        batch.add({"id": record["id"], "label": label["value"], "is_entity": False})
+    if record.get("type") == "property" or not PAGE_TYPES.isdisjoint(types):
+        batch.add({"id": record["id"], "label": labels[0], "is_entity": False})
         return
+    aliases = [alias["value"] for own in _in_language(record.get("aliases"), language) for alias in own]
+    descriptions = [own["value"] for own in _in_language(record.get("descriptions"), language)]
+    history = {name: [{"value": own.value, **own.dates} for own in claims[name] if own.dates] for name in claims}
     batch.add(
         {
             "id": record["id"],
-            "label": label["value"],
-            "aliases": [alias["value"] for code in (language, _ALL_LANGUAGES) for alias in aliases.get(code, ())],
-            "description": (record.get("descriptions") or {}).get(language, {}).get("value", ""),
-            "types": [value["id"] for value in facts.pop(_INSTANCE_OF, ())],
+            "label": labels[0],
+            "aliases": [*labels[1:], *aliases],
+            "description": descriptions[0] if descriptions else "",
+            "types": types,
             "facts": facts,
+            "history": {name: dated for name, dated in history.items() if dated},
         }
     )

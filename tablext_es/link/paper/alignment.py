@@ -10,8 +10,8 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from tablext_es.formats import sources
 from tablext_es.formats.reading import naming
+from tablext_es.formats.replacing import replacing
 from tablext_es.formats.sources import Location
-from tablext_es.formats.writing import replacing
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import Mention, MentionColumn, Scored, Verdict

@@ -127,8 +127,9 @@ byId("corpus-files").onchange = ({ target }) => busy(target, async () => {
   const file = [...target.files];
   target.value = "";
   tell(`Indexing ${count(file.length, "file")}…`, false);
-  const { added, updated, unchanged, failed, skipped } = await postForJson("tables", { file });
+  const { added, updated, unchanged, failed, skipped, notes } = await postForJson("tables", { file });
   const problems = Object.entries({ ...failed, ...skipped }).map(([name, reason]) => ` Cannot use ${name}: ${reason}`);
+  problems.push(...Object.entries(notes).map(([name, note]) => ` ${name}: ${note}`));
   await showStore();
   if (opened && !hasChoices()) await open(opened.fields);
   tell(`${count(added, "table")} added, ${updated} updated, ${unchanged} unchanged.${problems.join("")}`, problems.length > 0);

@@ -1,0 +1,34 @@
+"""The files that a result replaces only when the user says so."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tablext_es.formats.ledger import user_ledger
+from tablext_es.formats.reading import PART_MARK
+from tablext_es.formats.sources import MEMBER_MARK, Location
+from tablext_es.runtime.errors import InputError
+from tablext_es.values.text import digest
+
+IsSource = Callable[[Location], bool]
+
+
+def protect_input(path: Location, table_id: str) -> None:
+    target = os.path.expanduser(path)
+    for file in (table_id, table_id.rpartition(PART_MARK)[0], table_id.partition(MEMBER_MARK)[0]):
+        if os.path.exists(target) and os.path.exists(file) and os.path.samefile(target, file):
+            raise InputError(f"{os.fspath(path)} is the input. Write to another file, or add --overwrite.")
+
+
+def protect_work(path: Location, is_source: IsSource | None) -> None:
+    """Only an untouched result can be made again. An edited one may have been renamed, so any other file stays."""
+    target = Path(path).expanduser()
+    if not target.is_file() or not target.stat().st_size:
+        return
+    if is_source and is_source(target):
+        reason = "is one of the indexed sources"
+    elif not user_ledger().wrote(digest(target.read_bytes())):
+        reason = "has been edited, or is no result of tablext's"
+    else:
+        return
+    raise InputError(f"{os.fspath(path)} {reason}. Write to another file, or add --overwrite.")
