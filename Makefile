@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/tablext extend examples/countries.csv --corpus examples/corpus --store .venv/demo-store
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

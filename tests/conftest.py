@@ -1,6 +1,8 @@
 import os
+import shutil
 import uuid
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -12,6 +14,7 @@ from tablext_es import Tablext
 from tests.support.cluster import cluster
 from tests.support.files import EXAMPLES, write_all
 from tests.support.gate import gate
+from tests.support.office import convert
 from tests.support.web import service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -46,6 +49,14 @@ def benchmark_folder():
     if not os.environ.get("TABLEXT_TEST_DATA"):
         missing("needs the benchmark folder: set TABLEXT_TEST_DATA")
     return Path(os.environ["TABLEXT_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Converts a file to the format of an extension."""
+    if not (program := shutil.which("soffice")):
+        missing("needs LibreOffice")
+    return partial(convert, program, tmp_path_factory.mktemp("libreoffice"))
 
 
 @pytest.fixture(scope="session")

@@ -18,17 +18,13 @@ from hypothesis import strategies as st
 from tablext_es import InputError
 from tablext_es.formats.reading import ReadOptions, read_tables, read_upload
 from tests.support.files import cells, run, write
+from tests.support.reading import read
 from tests.support.web import serving_files
 
 HEADERS = ["Country", "Code", "Dial", "Area"]
 ROWS = [["Namibia", "NA", "00264", "825615"], ["Côte d'Ivoire", "CI", "00225", "322463"], ["Nan", "NN", "007", "12"]]
 CLEAN = "".join(",".join(row) + "\n" for row in [HEADERS, *ROWS])
 FRAME = pandas.DataFrame(ROWS, columns=HEADERS)
-
-
-def read(name, data, **options):
-    (table,) = read_upload(name, data.encode() if isinstance(data, str) else data, ReadOptions(**options))
-    return table
 
 
 def workbook(**sheets):

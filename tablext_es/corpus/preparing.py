@@ -58,7 +58,7 @@ def _is_answer(pending: Pending, tables: Sequence[Table], ledger: Ledger) -> boo
 
 
 def _notes(table: Table) -> list[Remark]:
-    texts = [*table.notes, *(f"A row was left out: {fault}" for fault in table.faults[:_MOST_FAULTS_NAMED])]
+    texts = [*table.notes, *(f"A row was left out: {fault}." for fault in table.faults[:_MOST_FAULTS_NAMED])]
     if len(table.faults) > _MOST_FAULTS_NAMED:
         texts.append(f"So were {len(table.faults) - _MOST_FAULTS_NAMED:,} more.")
     return [Remark("note", table.id, " ".join(texts))] if texts else []

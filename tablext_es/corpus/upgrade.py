@@ -45,7 +45,8 @@ def old_records(engine: Engine) -> Iterator[FileRecord]:
     for stored in engine.scan(FILES_OF_FORMAT_1, Query()):
         signature = stored["signature"].rpartition(" ")[0]
         if reading := old_reading(stored["signature"]):
-            yield FileRecord(stored["file"], reading=reading, seen_by=seen_by)  # to be read again, by today's readers
+            # Without `read_as` it is read again, by today's readers.
+            yield FileRecord(stored["file"], signature, reading=reading, seen_by=seen_by)
         else:  # reading it again would lose its options, so it stays as it is until it changes
             read_as = reading_digest(UNSTATED_READING)
             yield FileRecord(stored["file"], signature, read_as, table_count=stored["table_count"], seen_by=seen_by)

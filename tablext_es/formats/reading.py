@@ -145,7 +145,7 @@ def _parse_members(members: Iterator[Member], packed_size: int, options: ReadOpt
         raise InputError("it holds no table.")
     for table in tables:
         if table.faults:  # a source can do without such a row, but the user's own table must come back whole
-            raise InputError(table.faults[0])
+            raise InputError(f"{table.faults[0]}. Correct that line.")
     return tables
 
 

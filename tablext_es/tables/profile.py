@@ -23,6 +23,11 @@ _NOT_A_NAME = re.compile(r"https?:|www\.|\S+@\S+\.")
 _NAMING_HEADERS = frozenset({"name", "title", "label"})
 # Each names something that belongs to the row's subject, wherever it stands in the table.
 _ROLE_HEADERS = frozenset({"capital", "currency", "headquarters", "address", "director", "author", "owner", "contact"})
+_DATE_HEADERS = frozenset({
+    "date", "datum", "fecha", "day", "since", "until", "start", "end", "due", "created", "updated", "born", "dob",
+    "birthday", "founded", "opened", "closed", "joined", "hired", "launched", "released", "shipped", "expires",
+})  # fmt: skip
+_DAY_COUNTS = range(10_000, 55_000)  # 1927 to 2050
 _REMARK_HEADERS = frozenset({"note", "notes", "remarks", "comment", "comments", "description", "details", "ref"})
 
 
@@ -30,6 +35,11 @@ class ColumnProfile(NamedTuple):
     type: ValueType
     decimal_comma: bool | None = None
     day_first: bool | None = None
+    label: str = ""  # the lowest tier of its header, where that alone tells it from the other columns
+
+    @property
+    def shows_notation(self) -> bool:
+        return self.decimal_comma is not None or self.day_first is not None
 
 
 class Notation(NamedTuple):
@@ -94,21 +104,31 @@ def profile_columns(
     decimal_comma = _settled({profile.decimal_comma for profile in profiles}, notation.decimal_comma)
     day_first = _settled({profile.day_first for profile in profiles}, notation.day_first)
     for column, profile in enumerate(profiles):
-        if profile == ("number", None, None):
+        if profile.type == "number" and not profile.shows_notation:
             profiles[column] = ColumnProfile("number", decimal_comma=decimal_comma)
-        elif profile == ("date", None, None):
+        elif profile.type == "date" and not profile.shows_notation:
             profiles[column] = ColumnProfile("date", day_first=day_first)
     return profiles
 
 
-def ambiguity(cells: Sequence[str], profile: ColumnProfile) -> str | None:
-    if profile.type == "text" or profile[1:] != (None, None):
+def _are_day_counts(header: str, sample: Sequence[str]) -> bool:
+    """A date that has lost its format in a spreadsheet."""
+    if _DATE_HEADERS.isdisjoint(fold(header).split()):
+        return False
+    return bool(sample) and all(cell.isdecimal() and len(cell) == 5 and int(cell) in _DAY_COUNTS for cell in sample)
+
+
+def ambiguity(header: str, cells: Sequence[str], profile: ColumnProfile) -> str | None:
+    if profile.type == "text":
         return None
-    for cell in spread(cells, 8):
+    sample = list(filter(None, spread(cells, 8)))
+    if _are_day_counts(header, sample):
+        return f"{sample[0]} was read as a number. If it is a spreadsheet's count of days, format the column as dates"
+    for cell in () if profile.shows_notation else sample:
         if profile.type == "number" and _POINT_OR_THOUSANDS.fullmatch(cell):
-            return f"the point in {cell} was read as a decimal point"
+            return f"the point in {cell} was read as a decimal point. --notation settles it"
         if profile.type == "date" and parse_date(cell, True) != parse_date(cell, False):
-            return f"day and month in {cell} could be either way round, so only the year is used"
+            return f"day and month in {cell} could be either way round, so only the year is used. --notation settles it"
     return None
 
 

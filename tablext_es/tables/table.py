@@ -1,5 +1,6 @@
 """A table of text cells, exactly as its file has them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,16 +57,21 @@ class Table:
 
     @cached_property
     def profiles(self) -> list[ColumnProfile]:
-        return self.stated_profiles or profile_columns(self.headers, self.columns, self.notation)
+        if self.stated_profiles:
+            return self.stated_profiles
+        profiles = profile_columns(self.headers, self.columns, self.notation)
+        if not self.upper_header_rows:
+            return profiles
+        labels = self._lowest_tier()
+        uses = Counter(labels)
+        return [
+            own._replace(label=label) if uses[label] == 1 else own for own, label in zip(profiles, labels, strict=True)
+        ]
 
     @property
     def ambiguities(self) -> list[str]:
-        found = (ambiguity(cells, profile) for cells, profile in zip(self.columns, self.profiles, strict=True))
-        return [
-            f"In {self.column_name(column)!r}, {what}. --notation settles it."
-            for column, what in enumerate(found)
-            if what
-        ]
+        found = map(ambiguity, self.headers, self.columns, self.profiles)
+        return [f"In {self.column_name(column)!r}, {what}." for column, what in enumerate(found) if what]
 
     @cached_property
     def key(self) -> int | None:

@@ -98,8 +98,9 @@ def node(settings, heap="1g"):
 
 
 @contextmanager
-def running(heap="1g"):
-    with node({"discovery.type": "single-node", "transport.port": free_port()}, heap) as (url, process, log):
+def running(heap="1g", settings=None):
+    alone = {"discovery.type": "single-node", "transport.port": free_port()}
+    with node(alone | (settings or {}), heap) as (url, process, log):
         if not wait_for(f"{url}/_cluster/health?wait_for_status=yellow", process):
             raise RuntimeError(f"OpenSearch did not start:\n{log.read_text()[-3000:]}")
         yield url

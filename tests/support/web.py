@@ -7,7 +7,7 @@ import sys
 import threading
 from contextlib import contextmanager
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import httpx
@@ -23,6 +23,23 @@ def serving(handler, tls=None):
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+def handler(respond):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body = respond(self, self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+        do_POST = do_PUT = do_DELETE = do_GET
+
+    return Handler
 
 
 def serving_files(folder):

@@ -13,6 +13,7 @@ from tablext_es.values.text import clean, fold
 from tablext_es.values.units import header_measure
 
 _LEAST_LIKENESS = 0.4
+_LIKENESS_OF_A_TIER = 0.9  # sure, but after a column that has just that header
 _FORM_WORDS = frozenset({"date", "year"})
 
 
@@ -34,6 +35,8 @@ def _header_likeness(job: Job, member: Candidate) -> float:
     if fold(name) == fold(header) != "":
         return 1.0
     wanted, stated = read_header(name), read_header(header)
+    if fold(name) == fold(member.match.table.profiles[member.column].label) != "" and not stated.years:
+        return _LIKENESS_OF_A_TIER
     if wanted.years and not stated.years:
         return 0.0
     short_name = _without_subject(name, job.key_header)

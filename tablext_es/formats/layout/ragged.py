@@ -79,10 +79,12 @@ def find_ragged(grid: Grid, header_numbers: Sequence[int], row_numbers: Sequence
         counted = f"line {lines[number - 1]} has {len(record)} cells for {width} columns"
         if number in too_long:
             if not columns.ends_with_remarks(record):
-                faults[number] = f"{counted}, so its values may be shifted. Quote any cell that holds the separator."
+                faults[number] = (
+                    f"{counted}, so its values may be shifted (a cell that holds the separator needs quotes)"
+                )
         elif len(record) > 1 and not is_total_word(record[0]):
             if columns.has_misplaced_cell(record):
-                faults[number] = f"{counted}, and its values seem shifted. Give it one cell for each column."
+                faults[number] = f"{counted}, and its values seem shifted"
             elif len(record) == width - 1 and len(complete) > len(records) / 2 and not notes:
                 notes.append(f"Its {counted}. The last column was taken to be the empty one.")
     return Ragged(faults, notes)

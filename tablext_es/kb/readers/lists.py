@@ -48,13 +48,17 @@ class ListReader:
 
     def read(self, table: Table) -> Iterator[PartBatch]:
         options = self._options
+        table.require_rows()
         label = table.key_columns([] if options.label is None else [options.label])[0]
         aliases = list(map(table.find_column, options.alias))
         naming = {label, *aliases, label if options.id is None else table.find_column(options.id)}
         names = distinct_names(clean(table.column_name(i)) or f"column {i + 1}" for i in range(len(table.headers)))
         others = [(i, name) for i, name in enumerate(names) if i not in naming]
         ids, totals = _ids(table, options, label), find_totals(table.rows, table.columns[label])
-        yield PartBatch(malformed=[fault.partition(". ")[0] for fault in table.faults], notes=list(table.notes))
+        notes = list(table.notes)
+        if options.label is None and sum(profile.type == "text" for profile in table.profiles) > 1:
+            notes.append(f"The names were taken from {names[label]!r}. --label takes another column.")
+        yield PartBatch(malformed=list(table.faults), notes=notes)
         for positions in chunks(range(len(table.rows)), _ROWS_A_BATCH):
             batch = PartBatch()
             for position in positions:
