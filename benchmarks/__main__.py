@@ -16,6 +16,7 @@ PARTS = (
     "lookups",
     "scaling",
     "features",
+    "libraries",
     "serving",
     "failover",
     "plot",

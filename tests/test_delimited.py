@@ -52,8 +52,8 @@ SWALLOWED = 'Title,Year\nYew,1989\n"Ash,1990\nElm,1991\nDisc 7",1992\n'
 
 
 def test_two_stray_quotes_do_not_swallow_rows():
-    with pytest.raises(InputError, match="line 3 opens a quote"):
-        read("t.csv", SWALLOWED)
+    table = read("t.csv", SWALLOWED)
+    assert (table.columns[0], "line 3" in table.notes[0]) == (("Yew", '"Ash', "Elm", 'Disc 7"'), True)
 
 
 def test_a_named_separator_means_standard_quotes():
@@ -63,22 +63,22 @@ def test_a_named_separator_means_standard_quotes():
 @pytest.mark.parametrize("line", ["P2,Cole, Sons,Cork,Ireland", "P2,Hull,UK", "P2,Cole,12,Cork,"])
 def test_a_source_leaves_out_a_shifted_row(line):
     table = read_source(PARTS.format(line))
-    assert (list(table.columns[0]), table.faults[0][:7]) == (["P1", "P3", "P4"], "line 3 ")
+    assert (list(table.columns[0]), table.notes[0][:27]) == (["P1", "P3", "P4"], "1 row was left out: line 3 ")
 
 
-def test_the_users_own_table_is_refused_for_a_shifted_row():
-    text = PARTS.format("P2,Cole, Sons,Cork,Ireland").replace("Avon", '"Avon\nWorks"')
-    with pytest.raises(InputError, match="line 4 has 5 cells for 4 columns"):
-        read("t.csv", text)
+def test_the_users_own_shifted_row_stays_but_is_not_looked_up():
+    table = read("t.csv", PARTS.format("P2,Cole, Sons,Cork,Ireland").replace("Avon", '"Avon\nWorks"'))
+    assert (table.rows[1][-1], table.names_in(1)) == ("Ireland", ["Avon\nWorks", "", "Kent", "Lind"])
+    assert table.notes[0].startswith("1 row was not looked up: line 4 has 5 cells for 4 columns")
 
 
 def test_an_unquoted_thousands_comma_is_no_remark():
     assert read_source("Ship,Tons\nAda,1,200\nFram,402\nMaud,292\n").columns[0] == ("Fram", "Maud")
 
 
-def test_a_header_that_names_too_few_columns_is_refused():
-    with pytest.raises(InputError, match="its header has 2 cells"):
-        read_source("tons,crew\nAda,1200,9\nFram,402,12\n")
+def test_no_row_is_trusted_under_a_header_that_names_too_few_columns():
+    table = read_source("tons,port\nAda,1200,Cork\nFram,402,Oslo\n")
+    assert (table.rows, "line 2 and all after it" in table.notes[0]) == ([], True)
 
 
 def test_a_row_that_lacks_its_last_cell_is_kept_and_named():

@@ -17,7 +17,6 @@ from tablext_es.tables.table import Table
 from tablext_es.values.text import digest
 
 _OWN_OUTPUT = "tablext wrote it, so it is no evidence. `index --include-outputs` takes it."
-_MOST_FAULTS_NAMED = 3
 
 
 class Pending(NamedTuple):
@@ -57,15 +56,9 @@ def _is_answer(pending: Pending, tables: Sequence[Table], ledger: Ledger) -> boo
     return is_marked and not pending.stored_versions
 
 
-def _notes(table: Table) -> list[Remark]:
-    texts = [*table.notes, *(f"A row was left out: {fault}." for fault in table.faults[:_MOST_FAULTS_NAMED])]
-    if len(table.faults) > _MOST_FAULTS_NAMED:
-        texts.append(f"So were {len(table.faults) - _MOST_FAULTS_NAMED:,} more.")
-    return [Remark("note", table.id, " ".join(texts))] if texts else []
-
-
 def _prepare_blob(pending: Pending, task: Task, versions: dict[str, str]) -> Iterator[Encoded | Outcome]:
-    origin, tables = pending.origin, parse_blob(pending.blob, pending.reading.options)
+    origin = pending.origin
+    tables = [table.without_faults() for table in parse_blob(pending.blob, pending.reading.options)]
     if not tables:
         yield Outcome(origin, "read", {}, [Remark("skipped", origin.blob, "it holds no table.")])
         return
@@ -78,7 +71,8 @@ def _prepare_blob(pending: Pending, task: Task, versions: dict[str, str]) -> Ite
             for index, documents in table_documents(table, origin, task.batch):
                 yield Encoded(index, task.encoder(index.kind, documents))
     ambiguous = [(table.id, what) for table in tables for what in table.ambiguities[:1]]
-    yield Outcome(origin, "read", versions, [note for table in tables for note in _notes(table)], ambiguous)
+    notes = [Remark("note", table.id, " ".join(table.notes)) for table in tables if table.notes]
+    yield Outcome(origin, "read", versions, notes, ambiguous)
 
 
 def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:

@@ -68,6 +68,13 @@ class _Splitter:
                 record.append(bare.lstrip(" ") if self._is_padded else bare)
         return record
 
+    def _note_stray_quote(self, line: int) -> None:
+        if self._separator != "\t" and not self.notes:  # TSV is usually written without any quoting
+            self.notes.append(
+                f'The quote (") in line {line} was read as text, because it would take in the rows after it. '
+                "If the cell really has several lines, name the --separator."
+            )
+
     def _line_by_line(self) -> list[Row]:
         lines = io.StringIO(self._text, newline="").readlines()
         widths = Counter(line.count(self._separator) + 1 for line in lines[:_LINES_SAMPLED])
@@ -80,17 +87,17 @@ class _Splitter:
                 record = next(self._reader(map(lines.__getitem__, rest)))
             except csv.Error:
                 record = None
-            if record is not None and not self._holds_rows(record, width):
-                position = next(rest, len(lines))
-            elif record is not None and self._separator != "\t":
-                raise InputError(
-                    f'line {position + 1} opens a quote (") that takes in the rows after it. Remove it, '
-                    "or name the --separator if the cell really has several lines."
-                )
-            else:
-                record = self._split_loosely(lines[position], position + 1)
+            if record is None:
+                records.append(self._split_loosely(lines[position], position + 1))
                 position += 1
-            records.append(record)
+                continue
+            end = next(rest, len(lines))
+            if self._holds_rows(record, width):
+                records += [line.rstrip("\r\n").split(self._separator) for line in lines[position:end]]
+                self._note_stray_quote(position + 1)
+            else:
+                records.append(record)
+            position = end
         return records
 
     def _seem_sound(self, records: list[Row]) -> bool:

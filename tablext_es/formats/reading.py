@@ -130,6 +130,11 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f"Cannot use {name}: {error}") from None
 
 
+def _with_faults_noted(table: Table) -> Table:
+    """The user's own table comes back whole, so such rows stay."""
+    return replace(table, notes=[*table.notes, *table.describe_faults("not looked up")]) if table.faults else table
+
+
 def _parse_members(members: Iterator[Member], packed_size: int, options: ReadOptions) -> list[Table]:
     tables: list[Table] = []
     for blob in sources.read_blobs(members, packed_size):
@@ -143,10 +148,7 @@ def _parse_members(members: Iterator[Member], packed_size: int, options: ReadOpt
         tables += found
     if not tables:
         raise InputError("it holds no table.")
-    for table in tables:
-        if table.faults:  # a source can do without such a row, but the user's own table must come back whole
-            raise InputError(f"{table.faults[0]}. Correct that line.")
-    return tables
+    return list(map(_with_faults_noted, tables))
 
 
 def read_tables(location: str, options: ReadOptions) -> list[Table]:

@@ -103,6 +103,8 @@ def apply_decisions(
         if start:
             return links
         raise InputError(f"{edited.id} has no column {_ID}. Pass a file that `tablext link -o` wrote.")
+    if edited.faults:  # a decision must not be lost, or land on another row
+        raise InputError(f"Cannot use {edited.id}: {next(iter(edited.faults.values()))}. Correct that line.")
     decided = _read_decisions(edited, start)
     known = entities.with_ids(set(filter(None, decided.values())))
     for row, entity in decided.items():

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from tablext_es.runtime.errors import InputError
@@ -14,6 +15,7 @@ from tablext_es.values.text import digest, fold, name_key
 
 ColumnRef = str | int
 
+_MOST_FAULTS_NAMED = 3
 MOST_BLANK_ROWS = 100  # in a run; more come only from a stray cell far down a sheet
 
 
@@ -46,7 +48,7 @@ class Table:
     has_byte_order_mark: bool = False
     left_out: int = 0  # lines of titles and notes around the table
     notes: Sequence[str] = ()  # what the user should know about how it was read
-    faults: Sequence[str] = ()  # why some of the file's rows are not among `rows`
+    faults: Mapping[int, str] = field(default_factory=dict)  # by row number, why its cells cannot be trusted
     has_result_mark: bool = False  # whether its file says that tablext wrote it
     workbook: Workbook | None = None
     frame: Any = field(default=None, repr=False, compare=False)  # the data frame or Arrow table that it came from
@@ -91,11 +93,30 @@ class Table:
         return shown == {True} if shown else bool(self.notation.decimal_comma)
 
     def names_in(self, column: int) -> list[str]:
-        """A column's cells, with a blank for each row of sums."""
+        """A column's cells, with a blank for each row of sums and each that cannot be trusted."""
         names = list(self.columns[column])
         for position in find_totals(self.rows, names):
             names[position] = ""
-        return names
+        if not self.faults:
+            return names
+        return ["" if number in self.faults else name for name, number in zip(names, self.row_numbers, strict=True)]
+
+    def describe_faults(self, outcome: str) -> list[str]:
+        """What became of those rows, and why."""
+        if not self.faults:
+            return []
+        reasons = list(dict.fromkeys(self.faults.values()))
+        rows = "1 row was" if len(self.faults) == 1 else f"{len(self.faults):,} rows were"
+        more = "; and more" if len(reasons) > _MOST_FAULTS_NAMED else ""
+        return [f"{rows} {outcome}: {'; '.join(reasons[:_MOST_FAULTS_NAMED])}{more}."]
+
+    def without_faults(self) -> "Table":
+        if not self.faults:
+            return self
+        is_sound = [number not in self.faults for number in self.row_numbers]
+        rows, numbers = list(compress(self.rows, is_sound)), list(compress(self.row_numbers, is_sound))
+        notes = [*self.notes, *self.describe_faults("left out")]
+        return replace(self, rows=rows, row_numbers=numbers, faults={}, notes=notes)
 
     def header_as_name(self, column: int) -> str:
         """The header's name key, where nothing in the table shows that it is not its first name."""

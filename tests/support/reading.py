@@ -12,4 +12,4 @@ def read(name, data, **options):
 
 def read_source(text):
     (table,) = parse_blob(Blob("t.csv", ".csv", text.encode()), ReadOptions())
-    return table
+    return table.without_faults()

@@ -101,9 +101,6 @@ def find_table(table_id: str, grid: Grid, header: bool | None = None) -> Table:
     around = {all_numbers[index]: grid.records[index] for index in outside if any(grid.records[index])}
 
     ragged = find_ragged(grid, header_numbers, body_numbers) if grid.separator and body else Ragged({}, [])
-    if ragged.faults:
-        is_sound = [number not in ragged.faults for number in body_numbers]
-        body, body_numbers = list(compress(body, is_sound)), list(compress(body_numbers, is_sound))
     if len(column_numbers) == 1:
         body, body_numbers = _with_blank_rows(body, body_numbers)
     titles = (cell for row in rows[:start] for cell in dict.fromkeys(row) if fold(cell))
@@ -123,7 +120,7 @@ def find_table(table_id: str, grid: Grid, header: bool | None = None) -> Table:
         separator=grid.separator,
         left_out=start + len(rows) - end,
         notes=[*grid.notes, *ragged.notes],
-        faults=list(ragged.faults.values()),
+        faults=ragged.faults,
         has_result_mark=grid.has_result_mark,
         workbook=grid.workbook,
         frame=grid.frame,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablext_es.formats.grid import Grid, Row
-from tablext_es.runtime.errors import InputError
 from tablext_es.tables.profile import spread, value_type
 from tablext_es.tables.totals import is_total_word
 
@@ -62,10 +61,9 @@ def find_ragged(grid: Grid, header_numbers: Sequence[int], row_numbers: Sequence
     lines = _line_numbers(grid.records)
     too_long = {number for number, record in records.items() if "".join(record[width:]).strip()}
     if len(too_long) == len(records) > 1:
-        raise InputError(
-            f"its header has {width} cells, and line {lines[row_numbers[0] - 1]} and the rest have more. "
-            "Name every column, or check the --separator."
-        )
+        first = lines[row_numbers[0] - 1]
+        fault = f"line {first} and all after it have more cells than the header's {width}, so they may be shifted"
+        return Ragged(dict.fromkeys(row_numbers, fault), [])
     # Some programs end every row, or none, with a separator.
     usual = Counter(len(record) for number, record in records.items() if number not in too_long).most_common(1)
     complete_lengths = {width, max(width, usual[0][0])} if usual else {width}

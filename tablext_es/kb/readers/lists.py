@@ -58,13 +58,14 @@ class ListReader:
         notes = list(table.notes)
         if options.label is None and sum(profile.type == "text" for profile in table.profiles) > 1:
             notes.append(f"The names were taken from {names[label]!r}. --label takes another column.")
-        yield PartBatch(malformed=list(table.faults), notes=notes)
+        yield PartBatch(malformed=list(table.faults.values()), notes=notes)
         for positions in chunks(range(len(table.rows)), _ROWS_A_BATCH):
             batch = PartBatch()
             for position in positions:
                 row, entity_id = table.rows[position], ids[position]
                 has_own_id = options.id is not None and entity_id and not is_total_word(entity_id)
-                if (position in totals and not has_own_id) or not any(map(str.strip, row)):
+                is_total = position in totals and not has_own_id
+                if is_total or table.row_numbers[position] in table.faults or not any(map(str.strip, row)):
                     continue
                 name = " ".join(row[label].split())
                 if objection := self._objection(entity_id, name):
