@@ -14,7 +14,7 @@ from typer import Exit
 from tablext_es.calls.batch import Failure
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.formats import writing
-from tablext_es.formats.ledger import user_ledger
+from tablext_es.formats.ledger import Entry, user_ledger
 from tablext_es.formats.protection import IsSource, protect_input, protect_work
 from tablext_es.formats.reading import FIRST_SHEET
 from tablext_es.formats.replacing import replacing
@@ -81,18 +81,23 @@ class Destination:
 
     def render(self, result: Result, remarks: Sequence[str] = ()) -> Rendered:
         """Runs in the workers, so that only bytes travel back."""
-        notes = [*result.notes, *remarks]
         if self.format is None:
-            return Rendered(result.table.id, result, notes)
+            return Rendered(result.table.id, result, [*result.notes, *remarks])
+        path = self._in_folder(_stem(result.table.id)) if self.is_folder else self.path
+        data = result.render(self.format, Manner.of(path, self.overwrite, result.table.id))
+        notes = [*result.notes, *remarks]
         if self.format != "jsonl":
             notes += result.output_notes(self.format, self.overwrite)
-        return Rendered(result.table.id, result.render(self.format, Manner.of(self.path, self.overwrite)), notes)
+        return Rendered(result.table.id, data, notes)
+
+    def _in_folder(self, name: str) -> str:
+        return os.path.join(self.path or "", f"{name}.{self.format}")
 
     def _write_folder(
         self, folder: str, results: Sequence[Rendered], failed: Sequence[str], is_source: IsSource
     ) -> None:
         names = distinct_names(_stem(result.table) for result in results)
-        paths = [os.path.join(folder, f"{name}.{self.format}") for name in names]
+        paths = list(map(self._in_folder, names))
         for path in filter(os.path.exists, paths):
             self._protect(path, [*self.inputs, *failed, *(result.table for result in results)], is_source)
         os.makedirs(folder, exist_ok=True)
@@ -112,7 +117,7 @@ class Destination:
 
             yield write
         if self.format == "jsonl":  # the other formats are recorded as they are rendered
-            user_ledger().record(content.hexdigest(), has_answers=True, started=started)
+            user_ledger().record(content.hexdigest(), Entry(written_at=started))
 
     def deliver(
         self,

@@ -64,16 +64,15 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("kind", DAMAGE)
-def test_a_damaged_store_says_so_and_can_be_dropped(embedded, drive, tmp_path, kind):
-    embedded.index(drive)
-    embedded.extend(["Ada", "Fram"])
+def test_a_damaged_store_says_so_and_can_be_dropped(drive, tmp_path, kind):
+    store = ["--store", tmp_path / "store"]
+    run("index", drive, *store)  # in another process, because this one must not have the files mapped
     pattern, damage = DAMAGE[kind]
     damage(next((tmp_path / "store").glob(pattern)))
-    store = ["--store", tmp_path / "store"]
     assert_one_line(run("extend", "-", *store, stdin="Ferry\nAda\nFram\n"), 1, "tablext drop --yes")
     assert_one_line(run("index", drive, *store), 1, "tablext drop --yes")
     assert_one_line(run("drop", "--yes", *store), 0, "Dropped")
-    assert embedded.index(drive).added == 1
+    assert_one_line(run("index", drive, *store), 0, "1 added")
 
 
 @pytest.mark.parametrize("index", ["state", "rows"])

@@ -101,6 +101,7 @@ def test_indexing_names_the_row_on_every_run(embedded, tmp_path):
         ("cp1250", ["Łukasz Wałęsa"]),
         ("cp1251", ["Иван Петров"]),
         ("cp1252", ["Muñoz"]),
+        ("cp1252", ["Tromsø", "Århus", "Bodø"]),
         ("cp1252", [f"£{amount}" for amount in range(100, 400)]),
     ],
 )

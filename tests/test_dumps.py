@@ -24,9 +24,12 @@ def test_a_file_that_ends_in_bzip2(embedded, tmp_path):
     assert embedded.load_kb(tmp_path / "dump").entities == 1
 
 
-@pytest.mark.parametrize("bad", [f'<{E}x\\"y> {LABEL} "X" .', f'<{E}x> {LABEL} "open .', f"<{E}x> {TYPE} <{E}open ."])
+@pytest.mark.parametrize(
+    "bad",
+    [f'<{E}x\\"y> {LABEL} "X" .', f'<{E}x> {LABEL} "open .', f"<{E}x> {TYPE} <{E}open .", f"<{E}x> {TYPE} <{E}cut"],
+)
 def test_a_bad_statement_costs_only_itself(load, bad):
-    text = f'<{E}a> {LABEL} "Ada" .\n{bad}\n<{E}b> {LABEL} "Fram" .\n'
+    text = f'<{E}a> {LABEL} "Ada" . # the first\n{bad}\n<{E}b> {LABEL} "Fram" .\n'
     with pytest.raises(InputError, match="line 2 is not valid RDF"):
         load("kb.nt", text)
     report = load("kb.nt", text, skip_malformed=True)
@@ -114,6 +117,8 @@ def item(**claims):
         ([statement("Q7", P580=1990, P582=1999), statement("Q8", P580=1999)], ["Q8"]),
         ([statement("Q7", "preferred", P582=1999), statement("Q8")], ["Q8"]),
         ([statement("Q7", P582=None)], []),
+        ([statement(70, P585=1999), statement(90, P580=2021, P582=2022), statement(5, P580=1990, P582=2023)], ["90"]),
+        ([statement(70, P585=2020), statement(30, P585=2021, P518=None)], ["70"]),
         ([statement("Q7", P582=2999), statement("Q8", P580=2999)], ["Q7"]),
         ([statement("Q7", P585=1990), statement("Q8", P585=2010)], ["Q7", "Q8"]),
         (

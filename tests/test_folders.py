@@ -64,15 +64,39 @@ def test_a_renamed_folders_old_copies_go(tablext, drive):
 
 
 def test_so_do_those_of_a_folder_moved_to_another_disk(tablext, drive, tmp_path):
-    moved = write_all(tmp_path / "disk/tables", ports=PORTS.replace("Cork", "Cobh"), crews=CREWS)
+    moved = write_all(tmp_path / "disk/tables", ports=PORTS.replace("Cork", "Cobh"), crews=CREWS.replace("9", "8"))
     shutil.rmtree(drive)
     assert tablext.index(moved).removed == 2
 
 
 def test_files_of_the_same_names_and_layout_prove_no_renaming(tablext, drive, tmp_path):
-    other = write_all(tmp_path / "team", ports=PORTS.replace("Cork", "Hull"), crews=CREWS.replace("9", "4"))
+    other = write_all(
+        tmp_path / "team",
+        ports="Ferry,Port\nAda,Hull\nFram,Bodø\nMaud,Kiel\n",
+        crews="Ferry,Crew\nAda,4\nFram,5\nMaud,6\n",
+    )
     shutil.rmtree(drive)
     assert tablext.index(other).removed == 0
+
+
+def test_a_copy_takes_over_once_its_original_is_gone(tablext, drive, tmp_path):
+    tablext.index(copy := shutil.copytree(drive, tmp_path / "copy"))
+    shutil.rmtree(drive)
+    assert tablext.index(copy).removed == 2
+
+
+def test_a_new_folder_that_gets_an_old_ones_inode_is_not_that_folder(tablext, drive):
+    (drive / "crews.csv").unlink()
+    write(drive / "ports.csv", "Ferry,Port\nEndurance,Leith\nDiscovery,Dundee\n")
+    assert tablext.index(drive.rename(drive.with_name("other"))).removed == 0
+
+
+def test_a_drive_whose_mount_point_has_vanished_removes_nothing(tablext, tmp_path, monkeypatch):
+    stick = write_all(tmp_path / "media/stick", ports=PORTS)
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == "/" or (path == str(stick) and stick.exists()))
+    tablext.index(write_all(tmp_path / "media", crews=CREWS))
+    shutil.rmtree(stick)
+    assert "not mounted" in tablext.index(tmp_path / "media").kept[str(stick)]
 
 
 def test_a_copy_leaves_its_original(tablext, drive, tmp_path):

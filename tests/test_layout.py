@@ -24,6 +24,7 @@ def first_cells(table):
         "\n*Tuskar,,\n",
         "\nSource: the almanac,,\nTuskar,,\n",
         "\nKey West,,\n",
+        "\nuk,,Orla\n?,,Tom\n",
     ],
 )
 def test_a_line_that_may_be_a_row_is_one(ending):
@@ -38,6 +39,7 @@ def test_a_line_that_may_be_a_row_is_one(ending):
         "\nFlags,,\ne,estimated,\n:,not available,\n",
         "\n* measured in 1990,,\n",
         "\np = provisional,,\n",
+        "\nSource: the almanac, the board\n",
         "\nAll heights are given in metres above the ground.,,\n",
     ],
 )
@@ -67,12 +69,30 @@ def test_one_wide_row_makes_no_titles_of_the_rows_above_it():
     "titles",
     [
         "Publisher,Lights Board\nTowers of the western coasts\n\n",
+        "Towers of the coast, 2024\n",
         "Report:,Towers\nPrinted:,2024-03-01\n\n",
     ],
 )
 def test_a_line_as_wide_as_the_header_may_be_a_title(titles):
     table = read("t.csv", f"{titles}Lighthouse,Height\nFastnet,54\nHornby,9\nHook,35\n")
     assert (table.headers, len(table.rows)) == (["Lighthouse", "Height"], 3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lighthouse,Height\nFastnet,54\nHornby,9\nHook,35\n\nCoast,Q1,Q2,Q3\nEast,1,2,3\nWest,4,5,6\n",
+        "Lighthouse,Height,,,,\nFastnet,54,,,,\nHornby,9,,Rate,Base,Year\nHook,35,,1.2,EUR,2024\n",
+        "Lighthouse,Keeper,,,\nFastnet,,,,\nHornby,,,,\nHook,Tom,x,y,z\nTuskar,Mia,u,v,w\n",
+        "Lighthouse,Q1,Q2,\nFastnet,pending,pending,call\nHornby,6,7,\nHook,5,8,\nTuskar,3,2,\n",
+        "Lighthouse,Score,Score\nFastnet,absent,absent\nHornby,6,7\nHook,5,8\n",
+        "Report,Towers\nYear,2024\nLighthouse,Height,Keeper\nFastnet,54,Orla\nHornby,9,Mia\nHook,35,Tom\n",
+    ],
+    ids=["table below", "box beside", "sparse start", "pending", "one header twice", "lines above"],
+)
+def test_the_first_rows_are_neither_titles_nor_tiers(text):
+    table = read("t.csv", text)
+    assert (table.headers[0], first_cells(table)[:3]) == ("Lighthouse", ["Fastnet", "Hornby", "Hook"])
 
 
 def test_each_column_is_named_by_both_tiers():

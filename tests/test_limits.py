@@ -37,7 +37,7 @@ PAST = {
     "deep.json": (lambda: b"[" * 100_000, "levels of nesting"),
     "nested.zip": (nested_archives, "archives inside each other"),
     "large.csv.gz": (lambda: gzip.compress(b"a" * (1 << 24)) * 200, "bytes in one file"),
-    "row.csv": (lambda: b",".join([b"x" * limits.CELL_CHARACTERS] * 11), "characters in a row"),
+    "row.csv": (lambda: b"a,b\n" + b",".join([b"x" * limits.CELL_CHARACTERS] * 11), "characters in a row"),
     "spans.html": (
         lambda: b"<table><tr>" + b'<th colspan="1000">x</th>' * 10_000 + b"</tr><tr></tr></table>",
         "columns",

@@ -8,6 +8,7 @@ import signal
 import stat
 import subprocess
 import sys
+import zipfile
 
 import pyarrow
 import pyarrow.parquet
@@ -73,6 +74,7 @@ def test_header_tiers_are_read_the_same_after_overwrite(comes_back, tablext, tmp
     [
         ("Ferry;Speed\nAda;12,5\nFram;9,25\n", "Ada;12,5;1.234,5"),
         ("Ferry;Speed\nAda;12.5\nFram;9.25\n", "Ada;12.5;1,234.5"),
+        ("Ferry;Load\nAda;12 500,5\nFram;9 000\n", "Ada;12 500,5;1 234,5"),
         ("Ferry|Speed\nAda|12\nFram|9\n", "Ada|12|1,234.5"),
         ("Ferry\tSpeed\nAda\t12,5\nFram\t9,25\n", "Ada\t12,5\t1.234,5"),
     ],
@@ -156,13 +158,45 @@ def test_an_export_with_a_results_layout_is_a_source(tablext, tmp_path):
     assert (report.added, list(report.skipped)) == (1, [str(tmp_path / "drive/answer.csv")])
 
 
-def test_a_source_that_got_columns_stays_a_source(tablext, tmp_path):
-    with new_workbook(path := tmp_path / "drive/crews.xlsx") as (_, sheet):
-        write_rows(sheet, [["Ferry", "Crew"], ["Ada", 9], ["Maud", 7]])
-    tablext.index(path)
+@pytest.fixture(params=["csv", "xlsx"])
+def in_place(tablext, tmp_path, request):
+    if (path := tmp_path / f"drive/crews.{request.param}").suffix == ".csv":
+        write(path, "Ferry,Crew\nAda,9\nMaud,7\n")
+    else:
+        with new_workbook(path) as (_, sheet):
+            write_rows(sheet, [["Ferry", "Crew"], ["Ada", 9], ["Maud", 7]])
     tablext.extend(path, add="Port").write(path, overwrite=True)
-    assert tablext.index(path).unchanged == 1
-    assert tablext.extend(["Ada", "Maud"], add="Crew")["Crew"].values == [["9"], ["7"]]
+    return path
+
+
+def test_a_table_that_got_columns_in_place_is_a_source_without_them(tablext, in_place):
+    assert tablext.index(in_place).added == 1
+    assert tablext.search(text="crew")[0].headers == ["Ferry", "Crew"]
+
+
+def test_it_is_not_replaced_as_a_result_would_be(tablext, in_place):
+    with pytest.raises(InputError, match="a table of yours"):
+        tablext.extend(["Ada", "Maud"]).write(in_place)
+
+
+def test_a_result_in_an_archive_is_no_evidence(tablext, tmp_path):
+    tablext.extend(["Ada", "Maud"]).write(tmp_path / "out.csv")
+    with zipfile.ZipFile(tmp_path / "sent.zip", "w") as archive:
+        archive.write(tmp_path / "out.csv", "out.csv")
+    assert tablext.index(tmp_path / "sent.zip").tables == 0
+
+
+@pytest.mark.parametrize(
+    "header", ["Ferry,Speed,Load\n,km/h,kg\n", ",2021,,2022,\nFerry,Trips,Cost,Trips,Cost\n"], ids=["units", "years"]
+)
+def test_links_under_several_header_rows_can_be_read_again(tablext, tmp_path, header):
+    figures = ",41" * header.splitlines()[0].count(",")
+    path = write(tmp_path / "q.csv", f"{header}Ada{figures}\nFram{figures}\nMaud{figures}\n")
+    tablext.load_kb(tmp_path / "drive/ferries.csv", label="Ferry")
+    tablext.link(path).write(path, overwrite=True)
+    first = path.read_text()
+    tablext.link(path).write(path, overwrite=True)
+    assert path.read_text() == first
 
 
 def test_a_killed_runs_part_file_is_cleared(tmp_path):

@@ -90,7 +90,7 @@ def test_choosing_correcting_downloading_and_replaying(filled, page, tmp_path):
     )
     assert any("Nur-Sultan" in row for row in openpyxl.load_workbook(download(page, "Excel", tmp_path))["Table"].values)
     replayed = run("extend", QUERY, "--recipe", download(page, "Recipe", tmp_path), "--store", tmp_path / "store")
-    assert replayed.stdout == saved.read_text()
+    assert replayed.stdout == saved.read_text("utf-8-sig")
 
 
 def test_reviewing_links_by_keyboard(filled, page, tmp_path):

@@ -81,6 +81,8 @@ SAVED = {
     "t.ods": open_document(),
     "t.parquet": FRAME.to_parquet(),
     "t.json": FRAME.to_json(orient="records"),
+    "columns.json": FRAME.to_json(),
+    "doubled.csv": CLEAN.replace("\n", "\r\r\n"),
     "t.jsonl": FRAME.to_json(orient="records", lines=True),
     "array.jsonl": FRAME.to_json(orient="records"),
     "t.html": FRAME.to_html(index=False),
@@ -196,3 +198,36 @@ def test_archive_members_never_reach_the_disk(embedded, tmp_path):
     assert not list(tmp_path.rglob("escaped.csv"))
     shutil.rmtree(tmp_path / "in")
     assert cells(embedded.extend(["Namibia", "Nan"]), "Code") == {"Namibia": "NA", "Nan": "NN"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        ("45<sup>1</sup>", "45¹"),
+        ("<del>10</del><ins>12</ins>", "12"),
+        ('<span hidden>0</span><span style="DISPLAY: NONE">0</span>7', "7"),
+        ("5<div>6</div>", "5 6"),
+    ],
+)
+def test_a_pages_cell_is_what_a_browser_shows(cell, shown):
+    page = f"""<table><thead><th rowspan=2>Lake</th><th>Depth</th></thead>
+        <form><tr><td>Tana</td><td>{cell}</td></tr></form></table>"""
+    table = read("t.html", page)
+    assert (table.headers, table.rows) == (["Lake", "Depth"], [["Tana", shown]])
+
+
+def test_a_page_says_its_own_encoding():
+    page = """<meta charset="iso-8859-15">
+        <table><tr><th>Lake</th><th>Fare</th></tr><tr><td>Tana</td><td>5 €</td></tr></table>"""
+    assert read("t.html", page.encode("iso-8859-15")).rows == [["Tana", "5 €"]]
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.json"])
+def test_names_in_an_unnamed_index_are_kept(name):
+    frame = FRAME.set_index("Country").rename_axis(None)
+    table = read(name, frame.to_parquet() if name == "t.parquet" else frame.to_json(orient="split"))
+    assert table.columns[table.headers.index("")] == tuple(row[0] for row in ROWS)
+
+
+def test_a_null_among_records_is_a_blank_row():
+    assert read("t.json", '[{"Lake": "Tana"}, null]').rows == [["Tana"], [""]]

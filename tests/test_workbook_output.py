@@ -122,6 +122,15 @@ def test_a_table_widens_over_a_column_typed_next_to_it(workbook, extended):
     assert table_of(extended()) == ("A1:D4", "A1:D4", ["Ferry", "Seats", "Crew", "Port"])
 
 
+def test_a_table_never_takes_in_what_only_stands_beside_it(workbook, embedded, extended, tmp_path):
+    with workbook() as (_, sheet):
+        sheet.add_table("A1:B4", {"data": OWN[1:], "columns": [{"header": name} for name in OWN[0]]})
+        sheet.write_column("D1", ["Rate", 1.2])
+    extension = embedded.extend(tmp_path / "in.xlsx", add=["Port", "Dial"])
+    extension.write(tmp_path / "out.xlsx")
+    assert (table_of(tmp_path / "out.xlsx")[0], "could not be widened" in extension.notes[0]) == ("A1:B4", True)
+
+
 def test_a_filter_widens_with_its_hidden_name(workbook, extended):
     with workbook() as (_, sheet):
         write_rows(sheet, OWN)
@@ -149,6 +158,11 @@ def test_filled_cells_take_their_columns_format(workbook, extended):
         (0.1, "0.0%"),
         (datetime.datetime(2015, 2, 21), "d mmm yy"),
     ]
+
+
+def test_filled_cells_are_text_beside_cells_that_stay_text(extended, tmp_path):
+    write(tmp_path / "in.csv", "Ferry,Rebate\nAda,15%\nFram,7.5%\nMaud,\n")
+    assert [cell.value for cell in sheet_of(extended("in.csv", fill=True))["B"]] == ["Rebate", "15%", "7.5%", "10%"]
 
 
 def test_a_cell_far_below_changes_nothing(workbook, extended):

@@ -143,7 +143,9 @@ def _import_tables(journal: Journal, archive: zipfile.ZipFile, on_done: Callable
     def file_of(table: Document) -> FileRecord:
         if table["file"] in known:
             return known[table["file"]]
-        return FileRecord(table["file"], reading=old_reading(table["blob_digest"]) or UNSTATED_READING)
+        return FileRecord(
+            table["file"], reading=old_reading(table["blob_digest"], [table["table"]]) or UNSTATED_READING
+        )
 
     def tasks() -> Iterator[tuple[int, list[Document]]]:
         for lines in _lines(archive, _TABLES):

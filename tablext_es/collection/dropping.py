@@ -3,7 +3,6 @@
 from contextlib import closing
 
 from tablext_es.collection.copies import copy_addresses
-from tablext_es.engine.schema import STATE
 from tablext_es.engine.store import Store
 from tablext_es.kb.loading import staging_path
 from tablext_es.kb.staging import remove_staging
@@ -11,8 +10,7 @@ from tablext_es.kb.staging import remove_staging
 
 def _drop(store: Store, is_copy: bool) -> bool:
     """The indices are found by their names, because the state that lists them may be what is damaged."""
-    store.refuse_newer_format()
-    if STATE.name(store.address.prefix) not in store.engine.index_names() and not store.indices():
+    if not store.exists():
         return False
     with store.writer(starts_anew=True) as writer:
         indices = store.indices()

@@ -64,7 +64,9 @@ def create_data_views(address: Address, url: str | None) -> list[str]:
                 answer = pool.request("POST", f"{shown}/api/data_views/data_view", orjson.dumps(body), headers=headers)
             except urllib3.exceptions.HTTPError as error:
                 cause = tls.innermost_cause(error)
-                raise EngineError(f"Cannot reach Kibana at {shown} ({cause}). Check --url.") from None
+                is_untrusted = isinstance(error, urllib3.exceptions.SSLError)
+                advice = "Give its CA in TABLEXT_CA_FILE." if is_untrusted else "Check --url."
+                raise EngineError(f"Cannot reach Kibana at {shown} ({cause}). {advice}") from None
             if answer.status != 200:
                 said = " ".join(answer.data[:300].decode(errors="replace").split())
                 raise EngineError(f"Kibana answered {answer.status} ({said}). Check --url and the credentials.")

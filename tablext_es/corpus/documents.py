@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from tablext_es.corpus.parts import COLUMN_TERMS, is_too_long, part_documents
+from tablext_es.corpus.parts import COLUMN_TERMS, is_too_long, part_documents, slices
 from tablext_es.engine.queries import Document
 from tablext_es.engine.schema import COLUMNS, PARTS, ROWS, TABLES, Index
 from tablext_es.runtime.chunks import chunks
@@ -56,7 +56,8 @@ def table_documents(table: Table, origin: Origin, batch: int) -> Iterator[tuple[
             term_columns += [keys] if keys != folded else []
             names = list(filter(None, dict.fromkeys(keys)))
             words += values
-            key_names = names[:LISTED_NAMES] if position == table.key else key_names
+            if position == table.key:
+                key_names = next(slices(names[:LISTED_NAMES]), [])
         columns.append(
             {
                 **shared,

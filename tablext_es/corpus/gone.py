@@ -13,6 +13,7 @@ from tablext_es.formats import sources
 from tablext_es.formats.reading import TABLE_SUFFIXES
 
 _EMPTY = "it holds no table file now, as a drive that is not mounted would"
+_UNMOUNTED = "its drive is not mounted"
 _ELSEWHERE = "they were indexed on another machine"
 
 
@@ -37,15 +38,17 @@ def find_gone(journal: Journal, folders: Sequence[str], machine: str) -> Gone:
         for record in journal.records(where("folders", [folder])):
             if is_gone(record.file):
                 missing.append(record)
-            elif not record.seen_by:
+            elif not record.seen_by and record.signature in ("", sources.file_signature(record.file)):
                 has_unclaimed_file = True
         for record in missing:
-            # Format 1 named no machine. If this one has other files of that time, the folder is its own.
+            # Format 1 named no machine. If this one has the very files of that time, the folder is its own.
             is_ours = machine in record.seen_by if record.seen_by else has_unclaimed_file
             if is_empty(nearest := _nearest_folder(record.file)):
                 gone.in_doubt[record.file] = nearest, _EMPTY
             elif not is_ours:
                 gone.in_doubt[record.file] = folder, _ELSEWHERE
+            elif record.folder.mount and not os.path.ismount(record.folder.mount):
+                gone.in_doubt[record.file] = record.folder.mount, _UNMOUNTED
             else:
                 gone.files.append(record.file)
     return gone

@@ -92,18 +92,19 @@ class Indexer:
 
     def _start(self, file: InputFile, known: FileRecord | None) -> _FileRun:
         record = known or FileRecord(file.id)
-        if known is None and (predecessor := self._moves.predecessor(file)):
+        predecessor = self._moves.predecessor(file, is_first_seen=known is None)
+        if known is None and predecessor:
             record = replace(record, reading=predecessor.reading)
-        if self._machine not in record.seen_by or record.folder_inode != file.folder_inode:
+        if self._machine not in record.seen_by or record.folder != file.folder:
             seen_by = list(dict.fromkeys([*record.seen_by, self._machine]))
-            record = replace(record, seen_by=seen_by, folder_inode=file.folder_inode)
+            record = replace(record, seen_by=seen_by, folder=file.folder)
         return _FileRun(file, record, self._reading.after(record.reading), is_known=known is not None)
 
     def _changed(self, files: Iterable[InputFile]) -> Iterator[_FileRun]:
         for chunk in chunks(files, _FILES_A_REQUEST):
             found = self._journal.records(where("file", [file.id for file in chunk]))
             known = {record.file: record for record in found}
-            self._moves.look_for(file for file in chunk if file.id not in known)
+            self._moves.look_for(chunk)
             for file in chunk:
                 run = self._start(file, known.get(file.id))
                 record = run.record
@@ -169,10 +170,7 @@ class Indexer:
         run, documents = step.runs[outcome.origin.file], step.stored.get(outcome.origin.blob, [])
         stored = {table["table"]: table["version"] for table in documents}
         run.remarks += outcome.remarks
-        if outcome.status == "answer":  # written over a source, whose own cells are as they were
-            self._keep(run, documents)
-            return
-        if outcome.status == "failed":  # what the file held when it was last readable stays
+        if outcome.has_failed:  # what the file held when it was last readable stays
             self._journal.retire(set(outcome.versions.values()) - set(stored.values()))
             return
         unchanged = len(stored.items() & outcome.versions.items())
@@ -193,9 +191,11 @@ class Indexer:
         if run.is_known and run.blobs != {run.file.id}:
             tables = self._journal.tables(where("file", [run.file.id]))
             self._retire([table["version"] for table in tables if table["blob"] not in run.blobs])
+        # It may have failed for lack of memory, so it is tried again. An archive is not, for one bad member.
+        has_failed = any(remark[:2] == ("failed", run.file.id) for remark in run.remarks)
         record = replace(
             run.record,
-            signature=run.file.signature,
+            signature="" if has_failed else run.file.signature,
             read_as=reading_digest(run.reading),
             reading=run.reading if run.table_count else run.record.reading,  # a mistaken option is not kept
             table_count=run.table_count,

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tablext_es.formats import sources
@@ -13,12 +13,19 @@ from tablext_es.runtime.errors import InputError
 from tablext_es.values.text import digest
 
 
+class Folder(NamedTuple):
+    """What a folder keeps when it is renamed."""
+
+    mount: str = ""  # where its drive is mounted
+    inode: int = 0
+
+
 class InputFile(NamedTuple):
     id: str
     signature: str  # blank where only reading it can tell
     size: int
     members: Callable[[], Iterator[Member]]
-    folder_inode: int = 0
+    folder: Folder = Folder()
 
 
 def from_bytes(file_id: str, name: str, data: bytes, modified: float) -> InputFile:
@@ -27,21 +34,24 @@ def from_bytes(file_id: str, name: str, data: bytes, modified: float) -> InputFi
     )
 
 
-def _inode(folder: str) -> int:
+def _identify(folder: str) -> Folder:
+    mount = folder
+    while not os.path.ismount(mount) and mount != os.path.dirname(mount):
+        mount = os.path.dirname(mount)
     try:
-        return os.stat(folder).st_ino
+        return Folder(sources.printable(mount), os.stat(folder).st_ino)
     except OSError:  # reading the file will say why
-        return 0
+        return Folder()
 
 
-def _from_location(location: str) -> InputFile:
+def _from_location(location: str, identify: Callable[[str], Folder]) -> InputFile:
     if location == sources.STANDARD_INPUT:  # named by its content, so that one does not replace another
         data = sources.read_limited(next(sources.open_members(location, ())).stream)
         return from_bytes(f"stdin:{digest(data)}", "", data, 0.0)
     file_id = sources.source_id(location) if sources.is_url(location) else sources.printable(location)
     members = partial(sources.open_members, location, TABLE_SUFFIXES, file_id)
-    inode = 0 if sources.is_url(location) else _inode(os.path.dirname(location))
-    return InputFile(file_id, sources.file_signature(location), sources.file_size(location), members, inode)
+    folder = Folder() if sources.is_url(location) else identify(os.path.dirname(location))
+    return InputFile(file_id, sources.file_signature(location), sources.file_size(location), members, folder)
 
 
 class Inputs:
@@ -73,7 +83,8 @@ class Inputs:
         return sum(map(sources.file_size, self._locations()))
 
     def __iter__(self) -> Iterator[InputFile]:
-        return map(_from_location, self._locations())
+        identify = lru_cache(maxsize=1)(_identify)
+        return (_from_location(location, identify) for location in self._locations())
 
 
 def is_gone(path: str) -> bool:

@@ -57,6 +57,10 @@ class Journal:
     def tables(self, query: Query) -> Iterator[Document]:
         return self.engine.scan(TABLES, query.narrowed(self._writer.state.visible))
 
+    def cells(self, version: str) -> set[tuple[str, ...]]:
+        """A published table's distinct rows."""
+        return {tuple(row["cells"]) for row in self.engine.scan(ROWS, where("version", [version]))}
+
     def records(self, query: Query) -> Iterator[FileRecord]:
         return scan_records(self.engine, query)
 

@@ -2,24 +2,28 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 from tablext_es.corpus.inputs import InputFile, is_gone
 from tablext_es.corpus.journal import Journal
 from tablext_es.corpus.records import FileRecord
-from tablext_es.engine.queries import Document, where
+from tablext_es.engine.queries import Document, Query, Terms, where
 from tablext_es.runtime.chunks import chunks
+
+_FILES_A_REQUEST = 500
+_TABLES_COMPARED = 3  # of a folder, row by row
 
 
 class _Move(NamedTuple):
     old: FileRecord
     new: InputFile
+    is_first_seen: bool  # at its new path
 
     @property
     def keeps_its_folder(self) -> bool:
-        return self.old.folder_inode == self.new.folder_inode != 0
+        return self.old.folder == self.new.folder and self.new.folder.inode != 0
 
     @property
     def keeps_its_time(self) -> bool:
@@ -36,6 +40,15 @@ class _Move(NamedTuple):
         return found
 
 
+class _Pair(NamedTuple):
+    """A table of a file that may have moved, and the one like it at the new path."""
+
+    move: _Move
+    old: Document
+    new: Document
+    is_file_unchanged: bool
+
+
 def _endings(path: str) -> list[tuple[str, ...]]:
     """The longest first."""
     steps = PurePath(path).parts
@@ -43,9 +56,9 @@ def _endings(path: str) -> list[tuple[str, ...]]:
 
 
 def _are_alike(old: Document, new: Document) -> bool:
-    """One table, perhaps corrected."""
-    shared = set(old["key_names"]).intersection(new["key_names"])
-    return bool(old["headers"] == new["headers"] or 2 * len(shared) > len(old["key_names"]))
+    if not old["key_names"]:
+        return bool(old["headers"] == new["headers"])
+    return 2 * len(set(old["key_names"]).intersection(new["key_names"])) > len(old["key_names"])
 
 
 class Moves:
@@ -56,50 +69,58 @@ class Moves:
         self._gone_by_ending: dict[tuple[str, ...], list[FileRecord]] = defaultdict(list)
         self._moves: list[_Move] = []
 
-    def look_for(self, new_files: Iterable[InputFile]) -> None:
+    def look_for(self, files: Sequence[InputFile]) -> None:
         """Fetches the records of the same names whose files are gone."""
-        names = {os.path.basename(file.id) for file in new_files} - self._names_asked
+        names = {os.path.basename(file.id) for file in files} - self._names_asked
         if not names or not self._has_records:
             return
         self._names_asked |= names
-        for record in sorted(self._journal.records(where("name", names)), key=lambda record: record.file):
+        namesakes = Query(filters=[Terms("name", names)], excluded=[Terms("file", [file.id for file in files])])
+        for record in sorted(self._journal.records(namesakes), key=lambda record: record.file):
             is_ours = self._machine in record.seen_by or not record.seen_by
             if is_ours and os.path.isabs(record.file) and is_gone(record.file):
                 for ending in _endings(record.file):
                     self._gone_by_ending[ending].append(record)
 
-    def predecessor(self, file: InputFile) -> FileRecord | None:
-        """Notes what a new file may have been. Returns that where it is sure before the file is read."""
+    def predecessor(self, file: InputFile, is_first_seen: bool) -> FileRecord | None:
+        """Notes what a file may have been. Returns that where it is sure before the file is read."""
         if not self._gone_by_ending or not os.path.isabs(file.id):
             return None
         ending = next((own for own in _endings(file.id) if own in self._gone_by_ending), None)
-        moves = [_Move(record, file) for record in self._gone_by_ending[ending]] if ending else []
+        moves = [_Move(record, file, is_first_seen) for record in self._gone_by_ending[ending]] if ending else []
         sure = [move for move in moves if move.keeps_its_folder or move.keeps_its_time]
         self._moves += sure[:1] or moves[:1]
         return sure[0].old if sure else None
 
-    def _compare(self) -> Iterator[tuple[_Move, bool]]:
-        """The moves whose two files hold the same tables, and whether those are unchanged."""
-        for moves in chunks(self._moves, 500):
+    def _pairs(self) -> Iterator[_Pair]:
+        """One for each move whose two files hold a table about the same things."""
+        for moves in chunks(self._moves, _FILES_A_REQUEST):
             files = [file for move in moves for file in (move.old.file, move.new.id)]
             tables: dict[str, list[Document]] = defaultdict(list)
             for table in self._journal.tables(where("file", files)):
                 tables[table["file"]].append(table)
             for move in moves:
-                old, new = tables[move.old.file], tables[move.new.id]
-                if old and {table["content"] for table in old} <= {table["content"] for table in new}:
-                    yield move, True
-                elif any(_are_alike(first, second) for first in old for second in new):
-                    yield move, False
+                olds, news = tables[move.old.file], tables[move.new.id]
+                is_unchanged = {table["content"] for table in olds} <= {table["content"] for table in news}
+                alike = ((old, new) for old in olds for new in news if is_unchanged or _are_alike(old, new))
+                if found := next(alike, None):
+                    yield _Pair(move, *found, is_unchanged)
 
-    def _left_by_renaming(self, old: PurePath, new: PurePath, moves: Sequence[tuple[_Move, bool]]) -> list[str]:
-        """Two teams' folders may hold files of one name and layout, so that alone proves no renaming."""
+    def _is_corrected_copy(self, pair: _Pair) -> bool:
+        """Another team's or another year's table has the same names, but not mostly the same rows."""
+        old, new = (self._journal.cells(table["version"]) for table in (pair.old, pair.new))
+        return 2 * len(old & new) > len(old)
+
+    def _left_by_renaming(self, old: PurePath, new: PurePath, pairs: Sequence[_Pair]) -> list[str]:
         files = [record.file for record in self._journal.records(where("folders", [str(old)]))]
         deleted = [file for file in files if is_gone(str(new / PurePath(file).relative_to(old)))]
-        moved = [move.old.file for move, _ in moves]
-        if any(move.keeps_its_folder for move, _ in moves):
+        moved = [pair.move.old.file for pair in pairs]
+        if any(pair.move.keeps_its_folder for pair in pairs):
             return moved + deleted
-        is_copy = any(is_unchanged for _, is_unchanged in moves) and 2 * len(deleted) <= len(files)
+        if 2 * len(deleted) > len(files):
+            return []
+        smallest = sorted(pairs, key=lambda pair: pair.old["row_count"])[:_TABLES_COMPARED]
+        is_copy = any(pair.is_file_unchanged for pair in pairs) or any(map(self._is_corrected_copy, smallest))
         return moved if is_copy else []
 
     def left_behind(self) -> list[str]:
@@ -108,12 +129,12 @@ class Moves:
             return []
         self._journal.commit()
         left: list[str] = []
-        by_folders: dict[tuple[PurePath, PurePath], list[tuple[_Move, bool]]] = defaultdict(list)
-        for move, is_unchanged in self._compare():
-            if is_unchanged:
-                left.append(move.old.file)
-            if folders := move.renamed_folders:
-                by_folders[folders].append((move, is_unchanged))
-        for (old, new), moves in by_folders.items():
-            left += self._left_by_renaming(old, new, moves)
+        by_folders: dict[tuple[PurePath, PurePath], list[_Pair]] = defaultdict(list)
+        for pair in self._pairs():
+            if pair.is_file_unchanged and pair.move.is_first_seen:
+                left.append(pair.move.old.file)
+            if folders := pair.move.renamed_folders:
+                by_folders[folders].append(pair)
+        for (old, new), pairs in by_folders.items():
+            left += self._left_by_renaming(old, new, pairs)
         return left

@@ -14,7 +14,7 @@ def is_too_long(*fields: Sequence[str]) -> bool:
     return sum(sum(map(len, terms)) + _OVERHEAD * len(terms) for terms in fields) > MOST_CHARACTERS
 
 
-def _slices(terms: Iterable[str]) -> Iterator[list[str]]:
+def slices(terms: Iterable[str]) -> Iterator[list[str]]:
     held: list[str] = []
     size = 0
     for term in terms:
@@ -30,5 +30,5 @@ def _slices(terms: Iterable[str]) -> Iterator[list[str]]:
 def part_documents(column: Document, field: str, terms: Iterable[str]) -> Iterator[Document]:
     """Each describes its column as the column's own document does, so that a search needs nothing else."""
     empty = {**column, **{name: [] for name in (*COLUMN_TERMS, "words")}}
-    for number, held in enumerate(_slices(terms)):
+    for number, held in enumerate(slices(terms)):
         yield {**empty, "uid": f"{column['uid']}.{field}.{number}", field: held}

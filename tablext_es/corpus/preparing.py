@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tablext_es.corpus.documents import Origin, table_documents, version_of
 from tablext_es.corpus.records import Reading, Remark
@@ -40,30 +40,36 @@ class Encoded(NamedTuple):
 
 class Outcome(NamedTuple):
     origin: Origin
-    status: Literal["read", "failed", "answer"]
     versions: dict[str, str]  # by table; after a failure, those that may be partly written
     remarks: Sequence[Remark] = ()
     ambiguous: Sequence[tuple[str, str]] = ()
 
+    @property
+    def has_failed(self) -> bool:
+        return any(remark.kind == "failed" for remark in self.remarks)
 
-def _is_answer(pending: Pending, tables: Sequence[Table], ledger: Ledger) -> bool:
+
+def _as_evidence(pending: Pending, tables: list[Table], ledger: Ledger) -> list[Table]:
+    """Without what tablext itself has answered."""
     if pending.reading.includes_outputs:
-        return False
-    if ledger.holds_answers(digest(pending.blob.data), pending.blob.modified):
-        return True
-    # A source that once got columns with --overwrite keeps the mark, and is still the user's own table.
+        return tables
+    blob, entry = pending.blob, ledger.find(digest(pending.blob.data))
+    if entry and entry.added_in_place is not None:
+        return [table.without_columns(entry.added_in_place) for table in tables]
+    has_own_time = blob.modified and blob.id == pending.origin.file  # an archive's times are of an unknown zone
+    if entry and entry.has_answers and (not has_own_time or entry.is_older_than(blob.modified)):
+        return []
+    # A source that was linked in place, and edited since, has the mark and is still the user's own table.
     is_marked = any(table.has_result_mark or PROPOSAL_HEADER in table.headers for table in tables)
-    return is_marked and not pending.stored_versions
+    return [] if is_marked and not pending.stored_versions else tables
 
 
 def _prepare_blob(pending: Pending, task: Task, versions: dict[str, str]) -> Iterator[Encoded | Outcome]:
     origin = pending.origin
-    tables = [table.without_faults() for table in parse_blob(pending.blob, pending.reading.options)]
+    found = [table.without_faults() for table in parse_blob(pending.blob, pending.reading.options)]
+    tables = _as_evidence(pending, found, task.ledger)
     if not tables:
-        yield Outcome(origin, "read", {}, [Remark("skipped", origin.blob, "it holds no table.")])
-        return
-    if _is_answer(pending, tables, task.ledger):
-        yield Outcome(origin, "answer", {}, [Remark("skipped", origin.blob, _OWN_OUTPUT)])
+        yield Outcome(origin, {}, [Remark("skipped", origin.blob, _OWN_OUTPUT if found else "it holds no table.")])
         return
     for table in tables:
         versions[table.id] = version_of(table.id, origin)
@@ -72,7 +78,7 @@ def _prepare_blob(pending: Pending, task: Task, versions: dict[str, str]) -> Ite
                 yield Encoded(index, task.encoder(index.kind, documents))
     ambiguous = [(table.id, what) for table in tables for what in table.ambiguities[:1]]
     notes = [Remark("note", table.id, " ".join(table.notes)) for table in tables if table.notes]
-    yield Outcome(origin, "read", versions, notes, ambiguous)
+    yield Outcome(origin, versions, notes, ambiguous)
 
 
 def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
@@ -82,7 +88,7 @@ def prepare_lazily(task: Task) -> Iterator[Encoded | Outcome]:
             with blaming_the_input():
                 yield from _prepare_blob(pending, task, begun)
         except InputError as error:
-            yield Outcome(pending.origin, "failed", begun, [Remark("failed", pending.origin.blob, str(error))])
+            yield Outcome(pending.origin, begun, [Remark("failed", pending.origin.blob, str(error))])
 
 
 def prepare(task: Task) -> list[Encoded | Outcome]:

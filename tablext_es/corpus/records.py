@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from tablext_es.corpus.inputs import Folder
 from tablext_es.engine.base import Engine
 from tablext_es.engine.queries import Document, Query
 from tablext_es.engine.schema import SOURCES
@@ -28,6 +29,7 @@ class Reading(NamedTuple):
 
 
 UNSTATED_READING = Reading()
+_UNKNOWN_FOLDER = Folder()
 
 
 @lru_cache(maxsize=64)
@@ -51,7 +53,7 @@ class FileRecord:
     table_count: int = 0
     remarks: Sequence[Remark] = ()
     seen_by: Sequence[str] = ()  # the machines that have found it at this path
-    folder_inode: int = 0  # which a folder keeps when it is renamed
+    folder: Folder = _UNKNOWN_FOLDER
     lacking: Sequence[str] = ()  # the file, or its members, from which `remove` took a table
 
     def to_document(self) -> Document:
@@ -63,7 +65,7 @@ class FileRecord:
             **vars(self),
             "reading": {"options": options, "includes_outputs": self.reading.includes_outputs},
             "remarks": [remark._asdict() for remark in self.remarks],
-            "folder_inode": str(self.folder_inode),  # some file systems' are too long for JSON
+            "folder": {"mount": self.folder.mount, "inode": str(self.folder.inode)},  # some are too long for JSON
         }
         return {
             "uid": digest(self.file.encode()),
@@ -78,7 +80,8 @@ class FileRecord:
         record = stored["record"]
         reading = Reading(ReadOptions(**record["reading"]["options"]), record["reading"]["includes_outputs"])
         remarks = [Remark(**remark) for remark in record["remarks"]]
-        return cls(**{**record, "reading": reading, "remarks": remarks, "folder_inode": int(record["folder_inode"])})
+        folder = Folder(record["folder"]["mount"], int(record["folder"]["inode"]))
+        return cls(**{**record, "reading": reading, "remarks": remarks, "folder": folder})
 
 
 def scan_records(engine: Engine, query: Query) -> Iterator[FileRecord]:

@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.connection import ClusterOptions
 from tablext_es.engine.queries import AtMost, Document, Query, Terms
-from tablext_es.engine.schema import Index, index_named
+from tablext_es.engine.schema import STATE, Index, index_named
 from tablext_es.formats.sources import Location, is_url
 from tablext_es.runtime.errors import DamagedStoreError, EngineError, InputError, StoreBusyError, UnusableStoreError
 from tablext_es.runtime.folders import data_folder
@@ -130,8 +130,12 @@ class Store:
         except DamagedStoreError:
             return State()
 
-    def refuse_newer_format(self) -> None:
-        self._state_if_readable()
+    def exists(self) -> bool:
+        """Whether anything was ever written, whatever is left of it."""
+        return self._state_if_readable().revision > 0 or any(
+            name == STATE.name(self.address.prefix) or index_named(name, self.address.prefix)
+            for name in self.engine.index_names()
+        )
 
     def read(self, work: Callable[[State], T], is_quick: bool = False, reads_corpus: bool = True) -> T:
         """Runs `work` against one published state. Quick work bets that nothing changed, to save a request."""

@@ -4,6 +4,7 @@ import codecs
 import datetime
 import math
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
 import chardet
@@ -15,11 +16,14 @@ from tablext_es.runtime.errors import InputError
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874",
-    "cp932", "euc-jp", "cp949", "gb18030", "big5", "koi8-r", "iso-8859-2", "cp850", "cp852", "cp866", "mac-roman",
+    "cp932", "euc-jp", "cp949", "gb18030", "big5", "koi8-r", "iso-8859-1", "iso-8859-2", "iso-8859-15",
+    "cp850", "cp852", "cp866", "mac-roman",
 )  # fmt: skip
 # One "£" or "ñ" fits many encodings about equally, and Western Windows is by far the commonest of them.
-_HEAD_START = {"Windows-1252": 0.01}
+# Baltic Windows reads a Nordic "ø" as a likely "ų".
+_HEAD_START = {"Windows-1252": 0.01, "Windows-1257": -0.02}
 _IN_A_WORD = re.compile(rb"[A-Za-z\x80-\xff][\x80-\xff]|[\x80-\xff][A-Za-z]")
+_DECLARATION = re.compile(rb"<meta[^>]*charset", re.IGNORECASE)  # which chardet reads
 _CELL_END = re.compile(rb"[,;\t]")
 _WORD_OUTSIDE_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;\"]{0,20}")
 
@@ -31,7 +35,8 @@ class Decoded(NamedTuple):
 
 def _accented_cells(data: bytes) -> bytes:
     """Only these tell encodings apart. The rest of a table would drown them, and a lone £ would mislead."""
-    if data.isascii() or b"\0" in data:  # UTF-16 cannot be cut at single bytes
+    is_utf_16 = b"\0" in data
+    if data.isascii() or is_utf_16 or _DECLARATION.search(data[:2000]):
         return data
     lines = (line for line in data.splitlines() if not line.isascii())
     cells = dict.fromkeys(cell for line in lines for cell in _CELL_END.split(line) if not cell.isascii())
@@ -40,7 +45,9 @@ def _accented_cells(data: bytes) -> bytes:
 
 def _likeliest_encoding(data: bytes) -> str:
     sample = _accented_cells(data)
-    found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)
+    found = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(sample) + 1
+    )
     best = max(found, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"] or "", 0))
     return best["encoding"] or "utf-8"
 
@@ -54,7 +61,7 @@ def decode(data: bytes, stated: str | None) -> Decoded:
         raise InputError(f"line {line} is not {encoding} text. Save it as UTF-8, or name its --encoding.") from None
     if "\0" in text:
         raise InputError("it is not a text file. Save it as CSV, or name its --encoding.")
-    if stated or codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig"):
+    if stated or data.isascii() or codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
         return Decoded(text, [])
     example = f", as in {word[0]!r}" if (word := _WORD_OUTSIDE_ASCII.search(text)) else ""
     return Decoded(text, [f"Its encoding was taken to be {encoding}{example}. --encoding names another."])
@@ -74,6 +81,8 @@ def cell_text(value: object) -> str:
         return str(int(value)) if value.is_integer() and abs(value) < 1e16 else str(value)
     if isinstance(value, datetime.datetime):
         return str(value.date() if value.time() == datetime.time() else value)
+    if isinstance(value, Decimal):
+        return format(value, "f")
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, list | dict):

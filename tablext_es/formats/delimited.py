@@ -10,6 +10,7 @@ from itertools import islice
 
 from tablext_es.formats import limits
 from tablext_es.formats.grid import Grid, Row
+from tablext_es.formats.layout.lines import has_phrase
 from tablext_es.formats.separators import find_separator
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.profile import Notation
@@ -25,8 +26,10 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))  # cells ar
 class _Splitter:
     def __init__(self, text: str, separator: str, is_stated: bool) -> None:
         self._text, self._separator, self._is_stated = text, separator, is_stated
-        first_line = io.StringIO(text[: limits.CELL_CHARACTERS], newline="").readline()
-        is_typed_with_spaces = first_line.count(separator) == first_line.count(separator + " ") > 0
+        first_line, *more = islice(io.StringIO(text[: limits.CELL_CHARACTERS] or "\n", newline=""), 2)
+        # The spaces after a title's commas say nothing of the table.
+        example = more[0] if more and has_phrase(first_line.split(separator)[:1]) else first_line
+        is_typed_with_spaces = example.count(separator) == example.count(separator + " ") > 0
         self._is_padded = is_typed_with_spaces and separator != "\t"
         self._quotes_every_cell = first_line.startswith('"') and f'"{separator}"' in first_line
         self.notes: list[str] = []
@@ -130,6 +133,7 @@ def _seems_to_have_columns(records: list[Row]) -> bool:
 
 
 def read_delimited(text: str, stated: str | None) -> Grid:
+    text = text.replace("\r\r\n", "\r\n")  # as a program on Windows leaves it that adds its own \r
     separator = stated or find_separator(text)
     splitter = _Splitter(text, separator or _NO_SEPARATOR, is_stated=bool(stated))
     records = splitter.split()

@@ -18,7 +18,7 @@ class Grid:
     header_rows: int | None = None  # where the format states it; then nothing around the table is looked for
     marked_header_rows: int = 0  # how many rows at the top the markup calls headers
     expects_header: bool = True  # where the cells do not tell
-    table_rows: range = range(0)  # the numbers of those that the sheet's Excel Tables span
+    table_rows: range = range(0)  # the numbers of those that the sheet's Excel Tables span, from a header on
     title: str = ""
     date: str = ""
     key: int | None = None

@@ -51,8 +51,8 @@ def _flatten(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterat
 
 
 def grid_of_items(items: list[Any], part: str = "") -> Grid:
-    if all(isinstance(item, dict) for item in items):
-        records = [dict(_flatten(item)) for item in items]
+    if any(items) and all(isinstance(item, dict | None) for item in items):
+        records = [dict(_flatten(item or {})) for item in items]
         headers = list(dict.fromkeys(name for record in records for name in record))
         limits.check_shape(len(records), len(headers))
         rows = [[record.get(name, "") for name in headers] for record in records]
@@ -94,10 +94,28 @@ def _is_web_table(document: Any) -> bool:
     return isinstance(relation, list) and bool(relation) and all(isinstance(line, list) for line in relation)
 
 
+def _with_index(index: list[Any], headers: list[Any], rows: list[list[Any]]) -> Grid:
+    """As pandas saves a frame. Its index is a column if it holds names, and not just the rows' numbers."""
+    if len(index) == len(rows) and not all(str(label).isdecimal() for label in index):
+        headers, rows = ["", *headers], [[label, *row] for label, row in zip(index, rows, strict=True)]
+    return Grid(grid_of_items([headers, *rows]).records, header_rows=1)
+
+
+def _are_columns_by_row_number(document: dict[str, Any]) -> bool:
+    return bool(document) and all(
+        isinstance(own, dict) and own and all(map(str.isdecimal, own)) for own in document.values()
+    )
+
+
 def _from_object(document: dict[str, Any]) -> list[Grid]:
+    if _are_columns_by_row_number(document):
+        index = list(dict.fromkeys(label for column in document.values() for label in column))
+        return [
+            _with_index([], list(document), [[column.get(label) for column in document.values()] for label in index])
+        ]
     lists = {name: value for name, value in document.items() if isinstance(value, list) and value}
     if isinstance(document.get("columns"), list) and "data" in lists and isinstance(lists["data"][0], list):
-        return [Grid(grid_of_items([document["columns"], *lists["data"]]).records, header_rows=1)]
+        return [_with_index(lists.get("index", []), document["columns"], lists["data"])]
     if tables := {name: items for name, items in lists.items() if isinstance(items[0], dict)}:
         return [grid_of_items(items, name if len(tables) > 1 else "") for name, items in tables.items()]
     if lists and len(lists) == len(document):  # one list for each column

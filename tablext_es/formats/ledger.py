@@ -4,59 +4,63 @@ It keeps tablext's answers from coming back as evidence, and tells an untouched 
 """
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import orjson
+
 from tablext_es.runtime.folders import data_folder
 
-_CLOCK_SLACK = 0.02  # file times lag the clock by a tick
-_UNCHANGED = "unchanged"
+_CLOCK_TICK = 0.02  # by which a file's time lags the clock
+_COARSE_TICK = 2.0  # on drives that keep whole seconds
 
 
-class _Entries(NamedTuple):
-    written: set[str]
-    answered_at: dict[str, float]  # of those that hold answers, when each was first written
+class Entry(NamedTuple):
+    has_answers: bool = True
+    # Where it took the place of its own input, it is the user's table, with these columns added.
+    added_in_place: Sequence[str] | None = None
+    written_at: float = 0.0
+
+    def is_older_than(self, modified: float) -> bool:
+        """A file that is older than its entry is a source that happens to be equal."""
+        return self.written_at - (_COARSE_TICK if float(modified).is_integer() else _CLOCK_TICK) <= modified
 
 
 @lru_cache(maxsize=1)
-def _load(path: Path, size: int) -> _Entries:
-    """A line has a digest, a time, and a third word if the table came back without any answer."""
-    entries = _Entries(set(), {})
-    for line in path.read_text(errors="replace").splitlines():
-        with suppress(ValueError):  # a line that a full disk has cut short
-            content, moment, *remarks = line.split()
-            entries.written.add(content)
-            if _UNCHANGED not in remarks:
-                entries.answered_at.setdefault(content, float(moment))
+def _load(path: Path, size: int) -> dict[str, Entry]:
+    """A line has a digest, a time, and as JSON anything that is unusual."""
+    entries: dict[str, Entry] = {}
+    for line in path.read_text("utf-8", errors="replace").split("\n"):
+        with suppress(ValueError, TypeError):  # a line that a full disk has cut short
+            content, moment, *details = line.split(" ", 2)
+            entry = Entry(**orjson.loads(details[0] if details else "{}"), written_at=float(moment))
+            if content not in entries or entry.added_in_place is not None:
+                entries[content] = entry
     return entries
 
 
 class Ledger(NamedTuple):
     path: Path
 
-    def record(self, content: str, has_answers: bool, started: float | None = None) -> None:
-        """`content` is a digest. The time must lie before the writing, so call first or say when it `started`."""
-        line = f"{content} {started or time.time():.3f}" + ("" if has_answers else f" {_UNCHANGED}")
+    def record(self, content: str, entry: Entry) -> None:
+        """`content` is a digest. Call before writing, or give the time at which that began."""
+        details = {"has_answers": entry.has_answers, "added_in_place": entry.added_in_place}
+        line = f"{content} {entry.written_at or time.time():.3f}"
+        if entry != Entry(written_at=entry.written_at):
+            line += f" {orjson.dumps(details).decode()}"
         with suppress(OSError):  # a read-only home folder must not cost the user the result
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self.path.open("a") as file:
+            with self.path.open("a", encoding="utf-8") as file:
                 file.write(f"{line}\n")
 
-    def _entries(self) -> _Entries:
+    def find(self, content: str) -> Entry | None:
         try:
-            return _load(self.path, self.path.stat().st_size)
+            return _load(self.path, self.path.stat().st_size).get(content)
         except OSError:
-            return _Entries(set(), {})
-
-    def wrote(self, content: str) -> bool:
-        return content in self._entries().written
-
-    def holds_answers(self, content: str, modified: float) -> bool:
-        """A file that is older than its entry is a source that happens to be equal."""
-        answered_at = self._entries().answered_at.get(content)
-        return answered_at is not None and answered_at - _CLOCK_SLACK <= (modified or time.time())
+            return None
 
 
 def user_ledger() -> Ledger:

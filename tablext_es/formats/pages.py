@@ -1,6 +1,7 @@
 """The data tables of an HTML page."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import lxml.etree
@@ -19,16 +20,33 @@ _MARKS = "./th | .//b | .//strong | parent::thead"
 _UNSEEN = (
     "//script",
     "//style",
-    "//*[@style][contains(translate(@style, ' ', ''), 'display:none')][ancestor::td or ancestor::th]",
+    "//del",
+    "//*[@hidden][ancestor::td or ancestor::th]",
+    "//*[@style][contains(translate(@style, 'DISPLAYNOE ', 'displaynoe'), 'display:none')]"
+    "[ancestor::td or ancestor::th]",
     "//*[@class][contains(@class, 'sortkey')]",
     "//sup[contains(@class, 'reference') or .//a[starts-with(@href, '#')]]",
     "//a[starts-with(@href, '#')][sup]",
 )
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
 def _span(cell: Element, attribute: str) -> int:
     digits = re.match(r"\s*(\d{1,9})", cell.get(attribute, ""))
     return max(1, int(digits[1])) if digits else 1
+
+
+def _is_in_head(row: Element) -> bool:
+    return "thead" in (row.tag, row.getparent().tag)
+
+
+def _rows(parent: Element) -> Iterator[Element]:
+    """Also those in a form, and the cells of a head that has no row."""
+    for element in parent.iterchildren("tr", "thead", "tbody", "tfoot", "form"):
+        if element.tag == "tr" or element.find("th") is not None:
+            yield element
+        else:
+            yield from _rows(element)
 
 
 def _records(rows: list[Element]) -> list[list[str]]:
@@ -45,8 +63,9 @@ def _records(rows: list[Element]) -> list[list[str]]:
             width = max(width, column + 1 if number else end)
             limits.check_shape(len(rows), width)
             texts = dict.fromkeys(range(column, end), " ".join(cell.text_content().split()))
-            for covered in placed[number : number + _span(cell, "rowspan")]:
-                covered.update(texts)
+            for below in range(number, min(len(rows), number + _span(cell, "rowspan"))):
+                if _is_in_head(rows[below]) == _is_in_head(row):  # a browser ends a span with the head
+                    placed[below].update(texts)
             column = end
     return [[cells.get(column, "") for column in range(width)] for cells in placed]
 
@@ -57,7 +76,7 @@ def _count_header_rows(rows: list[Element]) -> int:
         has_data = any(cell.text_content().strip() for cell in row.iterchildren("td"))
         has_data = has_data or (number > 0 and len(row.findall("th")) < min(2, len(row)))  # a name before blanks
         is_section = number > 0 and len(row) == 1 and _span(row[0], "colspan") >= _width(rows[0])
-        if is_section or (has_data and row.getparent().tag != "thead"):
+        if is_section or (has_data and not _is_in_head(row)):
             return number if number <= _MOST_HEADER_ROWS else 0
     return 0
 
@@ -81,16 +100,14 @@ def read_page(text: str) -> list[Grid]:
     for unseen in (element for path in _UNSEEN for element in page.xpath(path)):
         unseen.drop_tree()
     for block in page.iter("br", "p", "li", "div"):
-        block.tail = " " + (block.tail or "")
+        block.text, block.tail = " " + (block.text or ""), " " + (block.tail or "")
+    for raised in page.iter("sup"):  # or 45 with the footnote 1 would be 451
+        for element in raised.iter():
+            element.text = element.text and element.text.translate(_RAISED)
     grids: list[Grid] = []
     marks_headers = page.find(".//th") is not None
     for table in page.iter("table"):
-        rows = [
-            row
-            for part in table.iterchildren("tr", "thead", "tbody", "tfoot")
-            for row in part.findall("tr") or [part]
-            if row.tag == "tr"
-        ]
+        rows = list(_rows(table))
         if len(rows) < 2 or _is_layout(table):
             continue
         records = _records(rows)

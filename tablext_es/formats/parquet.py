@@ -17,6 +17,7 @@ from tablext_es.tables.output import Output, distinct_names
 Column = Any  # pyarrow has no type stubs
 
 _RESULT_MARK = b"tablext"
+_UNNAMED_INDEX = "__index_level_"
 _EMPTY_FRACTION = re.compile(r"\.0+(?!\d)")
 
 
@@ -34,8 +35,12 @@ def _texts(column: Column) -> list[str]:
 
 
 def _data_columns(table: Any) -> list[int]:
-    """pandas saves its row numbers as a column."""
-    return [i for i, name in enumerate(table.column_names) if not name.startswith("__index_level_")]
+    """pandas saves an unnamed index as a column, which matters only if it holds names."""
+    return [
+        position
+        for position, field in enumerate(table.schema)
+        if not (field.name.startswith(_UNNAMED_INDEX) and types.is_integer(field.type))
+    ]
 
 
 def read_parquet(data: bytes) -> Grid:
@@ -47,7 +52,8 @@ def read_parquet(data: bytes) -> Grid:
         columns = list(map(_texts, table.columns))
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"it is not a readable Parquet file ({error}).") from None
-    records = [table.column_names, *map(list, zip(*columns, strict=True))]
+    headers = ["" if name.startswith(_UNNAMED_INDEX) else name for name in table.column_names]
+    records = [headers, *map(list, zip(*columns, strict=True))]
     return Grid(records, header_rows=1, has_result_mark=_RESULT_MARK in (whole.schema.metadata or {}), frame=whole)
 
 
@@ -74,13 +80,13 @@ def _with_own_types(output: Output, table: Any) -> Any:
     return table.rename_columns(distinct_names(table.column_names)).replace_schema_metadata(table.schema.metadata)
 
 
-def render_parquet(output: Output) -> bytes:
+def render_parquet(output: Output, is_marked: bool) -> bytes:
     original = output.table.frame
     if isinstance(original, pyarrow.Table):
         table = _with_own_types(output, original)
     else:
         table = pyarrow.table(output.named_columns())
-    if output.has_answers:
+    if is_marked:
         table = table.replace_schema_metadata({**(table.schema.metadata or {}), _RESULT_MARK: b"result"})
     data = io.BytesIO()
     pyarrow.parquet.write_table(table, data)

@@ -13,11 +13,15 @@ from tablext_es.values.text import digest
 IsSource = Callable[[Location], bool]
 
 
-def protect_input(path: Location, table_id: str) -> None:
+def is_input(path: Location, table_id: str) -> bool:
     target = os.path.expanduser(path)
-    for file in (table_id, table_id.rpartition(PART_MARK)[0], table_id.partition(MEMBER_MARK)[0]):
-        if os.path.exists(target) and os.path.exists(file) and os.path.samefile(target, file):
-            raise InputError(f"{os.fspath(path)} is the input. Write to another file, or add --overwrite.")
+    files = (table_id, table_id.rpartition(PART_MARK)[0], table_id.partition(MEMBER_MARK)[0])
+    return os.path.exists(target) and any(os.path.exists(file) and os.path.samefile(target, file) for file in files)
+
+
+def protect_input(path: Location, table_id: str) -> None:
+    if is_input(path, table_id):
+        raise InputError(f"{os.fspath(path)} is the input. Write to another file, or add --overwrite.")
 
 
 def protect_work(path: Location, is_source: IsSource | None) -> None:
@@ -27,8 +31,10 @@ def protect_work(path: Location, is_source: IsSource | None) -> None:
         return
     if is_source and is_source(target):
         reason = "is one of the indexed sources"
-    elif not user_ledger().wrote(digest(target.read_bytes())):
+    elif (entry := user_ledger().find(digest(target.read_bytes()))) is None:
         reason = "has been edited, or is no result of tablext's"
+    elif entry.added_in_place is not None:
+        reason = "is a table of yours that got columns in place"
     else:
         return
     raise InputError(f"{os.fspath(path)} {reason}. Write to another file, or add --overwrite.")

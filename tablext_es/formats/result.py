@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from tablext_es.formats import frames, writing
-from tablext_es.formats.ledger import user_ledger
+from tablext_es.formats.ledger import Entry, user_ledger
 from tablext_es.formats.protection import IsSource, protect_input, protect_work
 from tablext_es.formats.replacing import replacing
 from tablext_es.formats.sources import Location
@@ -53,7 +53,9 @@ class Result(ABC):
             return orjson.dumps(self.to_dict(), option=orjson.OPT_APPEND_NEWLINE)
         output = self.output()
         data = writing.render(output, format, manner)
-        user_ledger().record(digest(data), output.has_answers)
+        self.notes.extend(remark for remark in output.remarks if remark not in self.notes)
+        added_in_place = [column.name for column in output.added] if manner.is_in_place else None
+        user_ledger().record(digest(data), Entry(output.has_answers, added_in_place))
         return data
 
     def write(self, path: Location, format: str | None = None, overwrite: bool = False) -> None:
@@ -62,9 +64,9 @@ class Result(ABC):
         if not overwrite:
             protect_input(path, self.table.id)
             protect_work(path, self.is_source)
-        data = self.render(format, Manner.of(path, overwrite))
+        data = self.render(format, Manner.of(path, overwrite, self.table.id))
         if format == "jsonl":  # rendering does not record it, because a batch puts many into one file
-            user_ledger().record(digest(data), has_answers=True)
+            user_ledger().record(digest(data), Entry())
         with replacing(path) as file:
             file.write(data)
 

@@ -9,14 +9,17 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from tablext_es.formats.protection import is_input
 from tablext_es.formats.sources import Location
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output
-from tablext_es.values.numbers import with_decimal_comma
+from tablext_es.tables.profile import spread
+from tablext_es.values.numbers import regrouped, unusual_grouping, with_decimal_comma
 
 FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")
+_CELLS_SAMPLED = 50
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
-_SIGNED_NUMBER = re.compile(r"[-+][$€£¥₹]?[\d.,' ]*\d(?:[eE][-+]?\d+)? ?[%°€£]?(?:[a-zA-Z]{1,3}²?)?")
+_SIGNED_NUMBER = re.compile(r"[-+][$€£¥₹]?[\d.,'’ \xa0\u202f]*\d(?:[eE][-+]?\d+)? ?[%°€£]?(?:[a-zA-Z]{1,3}²?)?")
 _PHONE_CHARACTERS = re.compile(r"\+[\d ()./-]+(?:(?:x|ext\.?) ?\d+)?")
 _FIGURES_SIDE_BY_SIDE = re.compile(r"[\d)] +[\d(]|\d\(|\)\d")
 
@@ -27,10 +30,13 @@ class Manner(NamedTuple):
     keeps_macros: bool = False
     keeps_titles: bool = False  # and notes, and the header's own tiers
     is_for_a_pipe: bool = False  # whose reader would take a byte order mark for part of the first header
+    is_in_place: bool = False  # of its own input, so that it stays the user's table
 
     @classmethod
-    def of(cls, path: Location | None, overwrite: bool) -> "Manner":
-        return cls(path is not None and os.fspath(path).lower().endswith(".xlsm"), overwrite, path is None)
+    def of(cls, path: Location | None, overwrite: bool, table_id: str) -> "Manner":
+        if path is None:
+            return cls(keeps_titles=overwrite, is_for_a_pipe=True)
+        return cls(os.fspath(path).lower().endswith(".xlsm"), overwrite, is_in_place=is_input(path, table_id))
 
 
 def format_of(path: Location, stated: str | None = None) -> str:
@@ -64,14 +70,18 @@ def _separator(output: Output, format: str) -> str:
 
 
 def _delimited(output: Output, format: str, manner: Manner) -> bytes:
-    uses_decimal_comma = output.table.uses_decimal_comma
+    table = output.table
+    numbers = (cells for cells, profile in zip(table.columns, table.profiles, strict=True) if profile.type == "number")
+    grouping = unusual_grouping(cell for cells in numbers for cell in spread(cells, _CELLS_SAMPLED))
 
     def text_of(cell: str | NewCell) -> str:
         if isinstance(cell, str):
             return cell
-        if uses_decimal_comma and isinstance(cell.typed, float):
-            return as_text(with_decimal_comma(cell.text, cell.typed))
-        return as_text(cell.text)
+        text = cell.text
+        if isinstance(cell.typed, float):
+            text = with_decimal_comma(text, cell.typed) if table.uses_decimal_comma else text
+            text = regrouped(text, table.uses_decimal_comma, grouping) if grouping else text
+        return as_text(text)
 
     layout, lines = output.layout(manner.keeps_titles), io.StringIO()
     writer = csv.writer(lines, delimiter=_separator(output, format), lineterminator="\r\n")  # quotes a lone \r too
@@ -83,12 +93,13 @@ def _delimited(output: Output, format: str, manner: Manner) -> bytes:
 
 
 def render(output: Output, format: str, manner: Manner) -> bytes:
+    is_marked = output.has_answers and not manner.is_in_place
     if format == "xlsx":
         from tablext_es.formats.xlsx.writing import render_workbook
 
-        return render_workbook(output, manner.keeps_macros, manner.keeps_titles)
+        return render_workbook(output, is_marked, manner.keeps_macros, manner.keeps_titles)
     if format == "parquet":
         from tablext_es.formats.parquet import render_parquet
 
-        return render_parquet(output)
+        return render_parquet(output, is_marked)
     return _delimited(output, format, manner)

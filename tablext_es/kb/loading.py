@@ -77,6 +77,13 @@ def _stage(
     return notes
 
 
+def _origin(location: str) -> str:
+    """A URL's query tells two files apart, but may hold a key."""
+    name = sources.printable(sources.source_id(location))
+    place, _, query = name.partition("?") if sources.is_url(location) else (name, "", "")
+    return f"{place}?{digest(query.encode())}" if query else place
+
+
 def _refuse_namesake(previous: KnowledgeBase, origin: str) -> None:
     """Two teams may each have a customers.csv."""
     if previous.origin not in ("", origin):
@@ -150,7 +157,7 @@ def load_knowledge_base(
     name, path = options.name or _default_name(locations[0]), staging_path(store)
     stamps = [(sources.source_id(file), sources.file_signature(file) or uuid.uuid4().hex) for file in files]
     signature = digest(ascii((READER_VERSION, name, stamps, reading, options)).encode())
-    origin = sources.printable(sources.source_id(locations[0]).partition("?")[0])  # a URL's query may hold a key
+    origin = _origin(locations[0])
     with store.writer() as writer:
         previous = KnowledgeBase(**record) if (record := writer.state.knowledge_bases.get(name)) else None
         if previous and previous.signature == signature:

@@ -18,14 +18,11 @@ _STATUSES = _REFUSALS | {"", "linked", "review", "yes", "ok", "confirmed", "acce
 
 def without_results(table: Table) -> Table:
     """An earlier result as the table that it was made from."""
-    kept = [i for i, header in enumerate(table.headers) if not header.endswith(OUTPUT_COLUMNS)]
-    if _PROPOSAL not in table.headers or not kept:
+    numbers = zip(table.headers, table.column_numbers, strict=True)
+    results = {header: number for header, number in numbers if header.endswith(OUTPUT_COLUMNS)}
+    if _PROPOSAL not in results or len(results) == len(table.headers):
         return table
-    rows = [[row[i] for i in kept] for row in table.rows]
-    numbers = table.column_numbers
-    results = {header: numbers[i] for i, header in enumerate(table.headers) if i not in kept}
-    headers, numbers = [table.headers[i] for i in kept], [numbers[i] for i in kept]
-    return replace(table, headers=headers, rows=rows, column_numbers=numbers, earlier_results=results, frame=None)
+    return replace(table.without_columns(results), earlier_results=results)
 
 
 def _read_decisions(edited: Table, start: str) -> dict[int, str | None]:

@@ -70,6 +70,7 @@ class Output:
     table: Table
     columns: Sequence[NewColumn]
     evidence: Iterable[Sequence[str | float]] = field(default=(), repr=False)  # a header and rows, for Excel
+    remarks: list[str] = field(default_factory=list)  # what a writer could not do
 
     @cached_property
     def added(self) -> list[NewColumn]:

@@ -1,7 +1,7 @@
 """A table of text cells, exactly as its file has them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -117,6 +117,18 @@ class Table:
         rows, numbers = list(compress(self.rows, is_sound)), list(compress(self.row_numbers, is_sound))
         notes = [*self.notes, *self.describe_faults("left out")]
         return replace(self, rows=rows, row_numbers=numbers, faults={}, notes=notes)
+
+    def without_columns(self, headers: Collection[str]) -> "Table":
+        kept = [position for position, header in enumerate(self.headers) if header not in headers]
+        if len(kept) in (0, len(self.headers)):
+            return self
+        return replace(
+            self,
+            headers=[self.headers[position] for position in kept],
+            rows=[[row[position] for position in kept] for row in self.rows],
+            column_numbers=[self.column_numbers[position] for position in kept],
+            frame=None,
+        )
 
     def header_as_name(self, column: int) -> str:
         """The header's name key, where nothing in the table shows that it is not its first name."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _QUANTITY = re.compile(
 # Accountants write a loss as (830) or $(830), and ledgers as 830.00-. A bare "1990-" is an open span of years.
 _IN_BRACKETS = re.compile(rf"((?:{_CURRENCY})? ?)\(([^()+\-−–]+)\)( ?(?:{_CURRENCY}|%))?", re.IGNORECASE)
 _MINUS_BEHIND = re.compile(r"(?!(?:1[5-9]|20)\d\d-)\d[\d.,]*-")
+_UNUSUAL_GROUPING = re.compile(r"\d([ \xa0\u202f'’])\d{3}(?!\d)")
 _DIGITS = re.compile(r"\d[\d.,]*(?<=\d)|\.\d+")
 _WITH_POINT = re.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d*)(?:\.\d+)?")
 _SWAP_MARKS = str.maketrans(",.", ".,")
@@ -114,3 +115,12 @@ def with_decimal_comma(text: str, number: float) -> str:
         return found[0] if is_so_already else turned
 
     return _DIGITS.sub(swapped, text, count=1)
+
+
+def unusual_grouping(values: Iterable[str]) -> str:
+    """The space or apostrophe with which these numbers part their thousands; blank for none."""
+    return next((found[1] for value in values if (found := _UNUSUAL_GROUPING.search(value))), "")
+
+
+def regrouped(text: str, decimal_comma: bool, grouping: str) -> str:
+    return _DIGITS.sub(lambda found: found[0].replace("." if decimal_comma else ",", grouping), text, count=1)

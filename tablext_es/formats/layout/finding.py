@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from tablext_es.formats import limits
 from tablext_es.formats.grid import Grid, Row
-from tablext_es.formats.layout.header import count_tiers, has_header, join_tiers
+from tablext_es.formats.layout.header import (
+    count_header_rows,
+    is_row_of_units,
+    join_tiers,
+)
 from tablext_es.formats.layout.lines import ROWS_EXAMINED
 from tablext_es.formats.layout.notes import count_notes
 from tablext_es.formats.layout.ragged import Ragged, find_ragged
-from tablext_es.formats.layout.titles import count_titles
+from tablext_es.formats.layout.titles import count_titles, start_of_excel_table
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import MOST_BLANK_ROWS, Table
 from tablext_es.values.text import clean, fold
@@ -64,12 +68,19 @@ def _bounds(grid: Grid, found: _Rectangle, header: bool | None) -> tuple[int, in
     rows, numbers, _ = found
     if grid.header_rows is not None:
         return 0, grid.header_rows, len(rows)
-    start = 0 if header is False else count_titles(rows, numbers, grid.table_rows)
-    top = rows[start : start + ROWS_EXAMINED]
-    marked_tiers = sum(number <= grid.marked_header_rows for number in numbers[start : start + ROWS_EXAMINED])
-    if header is None:
-        header = marked_tiers > 0 or has_header(top, grid.expects_header)
-    first = start + max(marked_tiers, count_tiers(top)) if header else start
+    if header is False:
+        start = first = 0
+    elif (stated := start_of_excel_table(rows, numbers, grid.table_rows)) is not None:
+        start, below = stated, rows[stated + 1 : stated + ROWS_EXAMINED]
+        has_units = len(below) > 1 and is_row_of_units(below[0], below[1:])
+        first = start + 1 + has_units
+    else:
+        start = count_titles(rows, numbers)
+        marked = sum(number <= grid.marked_header_rows for number in numbers[start : start + ROWS_EXAMINED])
+        is_certain = bool(header or marked)
+        first = start + max(
+            marked, count_header_rows(rows[start : start + ROWS_EXAMINED], is_certain, grid.expects_header)
+        )
     if first == len(rows):
         return start, first, first
     return start, first, len(rows) - count_notes(rows[first:], numbers[first:], grid.table_rows)

@@ -10,6 +10,7 @@ from tablext_es.values.text import clean
 ROWS_EXAMINED = 40
 _ROWS_TYPED = 8
 _LONGEST_LABEL = 100
+_LEAST_PHRASE_WORDS = 3
 
 
 def count_filled(row: Row) -> int:
@@ -23,6 +24,16 @@ def first_text(row: Row) -> str:
 def follows_gap(numbers: Sequence[int], index: int) -> bool:
     """Whether there is an empty line above this one."""
     return index > 0 and numbers[index] > numbers[index - 1] + 1
+
+
+def has_phrase(row: Row) -> bool:
+    return len(max(row, key=len).split()) >= _LEAST_PHRASE_WORDS
+
+
+def is_split_text(row: Row) -> bool:
+    """A title or a note that was typed without quotes, so that its commas made cells of it."""
+    first, *rest = filter(str.strip, row)
+    return bool(rest) and (has_phrase([first]) or ":" in first) and all(cell.startswith(" ") for cell in rest)
 
 
 def is_banner(row: Row) -> bool:

@@ -4,14 +4,21 @@ import re
 from collections.abc import Sequence
 
 from tablext_es.formats.grid import Row
-from tablext_es.formats.layout.lines import column_types, count_filled, first_text, follows_gap, is_banner
+from tablext_es.formats.layout.lines import (
+    column_types,
+    count_filled,
+    first_text,
+    follows_gap,
+    is_banner,
+    is_split_text,
+)
 from tablext_es.tables.profile import detect_key, spread
 
 _MOST_NOTES = 30
 _ROWS_SAMPLED = 200
 _CAPTION = re.compile(r"(?:sources?|(?:foot)?notes?|references?|key|legend|quelle|fuente)\b ?\d* ?[:.]", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:[*†‡©]|#\s|\(\d\)|\[\d\]).* ")
-_SYMBOL = re.compile(r"[^\w\s]{1,3}|[a-z]{1,2}|\([a-z\d]\)")
+_SYMBOL = re.compile(r"[^\w\s]{1,3}|[a-z]|\([a-z\d]\)")
 _SYMBOL_AND_MEANING = re.compile(rf"(?:[:.]+|(?:{_SYMBOL.pattern}) ?[=:]) [a-z]")
 _LEAST_SENTENCE_WORDS = 5
 _MOST_NAME_WORDS = 10
@@ -37,16 +44,20 @@ class _Ending:
         return next((i for i in range(index, self._start - 1, -1) if follows_gap(self._numbers, i)), None)
 
     def _has_one_text(self, index: int) -> bool:
-        return count_filled(self._rows[index]) == 1 or is_banner(self._rows[index])
+        row = self._rows[index]
+        return count_filled(row) == 1 or is_banner(row) or is_split_text(row)
 
     def _is_legend_entry(self, index: int) -> bool:
         if index >= len(self._rows) or self._block(index) is None:
             return False
-        symbol, *meaning = (cell.strip() for cell in self._rows[index] if cell.strip())
-        if not meaning:
-            return bool(_SYMBOL_AND_MEANING.match(symbol))
-        names_rows_alike = any(_SYMBOL.fullmatch(first_text(row)) for row in self._body)
-        return bool(_SYMBOL.fullmatch(symbol)) and meaning[0][0].isalpha() and not names_rows_alike
+        row = self._rows[index]
+        if count_filled(row) == 1:
+            return bool(_SYMBOL_AND_MEANING.match(first_text(row)))
+        if not _SYMBOL.fullmatch(row[0].strip()) or any(_SYMBOL.fullmatch(own[0].strip()) for own in self._body):
+            return False
+        # "?, Peru" is a row that still lacks its code.
+        meaning = row[1].strip()[:1]
+        return meaning.islower() or (meaning.isalpha() and column_types(self._body)[1] in ("number", "date"))
 
     def _is_heading(self, index: int) -> bool:
         """'Notes:' on a line of its own, or the line above a legend."""
@@ -60,7 +71,8 @@ class _Ending:
         return _is_prose(text) and not any(_is_prose(first_text(row)) for row in self._body)
 
     def is_note(self, index: int) -> bool:
-        text, block = first_text(self._rows[index]), self._block(index)
+        row, block = self._rows[index], self._block(index)
+        text = ",".join(filter(str.strip, row)) if is_split_text(row) else first_text(row)
         if self._is_legend_entry(index) or self._is_heading(index):
             return True
         if _CAPTION.match(text):
@@ -71,7 +83,7 @@ class _Ending:
         if any(map(self._is_heading, above)):
             return True
         follows_caption = any(_CAPTION.match(first_text(self._rows[i])) for i in above)
-        is_set_apart = block is not None or follows_caption or is_banner(self._rows[index])
+        is_set_apart = block is not None or follows_caption or is_banner(row)
         is_footnote = bool(_FOOTNOTE.match(text))
         is_sentence = self._is_unlike_the_names(text)
         return is_set_apart + is_footnote + is_sentence >= 2
@@ -79,7 +91,7 @@ class _Ending:
 
 def _is_sparse(row: Row) -> bool:
     texts = set(map(str.strip, row)) - {""}  # a merged cell counts once
-    return len(texts) <= max(2, len(row) // 3)
+    return len(texts) <= max(2, len(row) // 3) or is_split_text(row)
 
 
 def _count_remarks(rows: Sequence[Row], numbers: Sequence[int], last_table_row: int) -> int:

@@ -21,15 +21,17 @@ class _Columns:
 
     def __init__(self, complete: Sequence[Row], width: int) -> None:
         sample = spread(complete, _ROWS_COMPARED)
-        self._values = [{row[column].strip() for row in sample} for column in range(width)]
+        self._values = [{row[column].strip() for row in sample} - {""} for column in range(width)]
         self._types = [set(map(value_type, values)) - {None} for values in self._values]
 
     def _is_misplaced(self, column: int, cell: str) -> bool:
         kind = value_type(cell)
         if kind is None or cell in self._values[column] or not self._types[column]:
             return False
-        neighbours = self._values[max(0, column - 1) : column + 2]
-        return kind not in self._types[column] or any(cell in values for values in neighbours)
+        # Home and away teams share their values, but towns and countries do not.
+        own, neighbours = self._values[column], self._values[max(0, column - 1) : column + 2]
+        is_a_neighbours = any(cell in values and values.isdisjoint(own) for values in neighbours)
+        return is_a_neighbours or kind not in self._types[column]
 
     def has_misplaced_cell(self, record: Row) -> bool:
         cells = map(str.strip, record[: len(self._values)])

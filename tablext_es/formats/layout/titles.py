@@ -10,23 +10,27 @@ from tablext_es.formats.layout.lines import (
     column_types,
     count_filled,
     follows_gap,
+    has_phrase,
     is_banner,
+    is_split_text,
     label_votes,
 )
 from tablext_es.tables.profile import value_type
 
-_MOST_TITLES = 10
-_LEAST_TITLE_WORDS = 3
+_MOST_TITLES = 20
 _LEAST_HEADER_WIDTH = 0.6  # of the widest row, because a header may leave some columns unnamed
+_LEAST_ROWS_OF_FIGURES = 3  # fewer may be a report's year and quarter
+_FIGURES = ("number", "date")
 
 
-def _has_phrase(row: Row) -> bool:
-    return len(max(row, key=len).split()) >= _LEAST_TITLE_WORDS
+def _is_one_title(row: Row) -> bool:
+    """Merged across cells, or split at its commas. A word or two above some columns name a group of them instead."""
+    is_merged = count_filled(row) > 1 and len(set(row) - {""}) == 1 and has_phrase(row)
+    return is_merged or is_banner(row) or is_split_text(row)
 
 
-def _is_merged_title(row: Row) -> bool:
-    """A word or two above some of the columns name a group of them instead."""
-    return is_banner(row) or (count_filled(row) > 1 and len(set(row) - {""}) == 1 and _has_phrase(row))
+def _is_caption(row: Row) -> bool:
+    return row[0].rstrip().endswith(":")
 
 
 def _shape(row: Row) -> tuple[bool, ...]:
@@ -38,74 +42,105 @@ def _count_like_rows(lines: Sequence[Row], body: Sequence[Row]) -> int:
     if not body:
         return 0
     usual_shape = Counter(map(_shape, body)).most_common(1)[0][0]
-    figures = [(column, kind) for column, kind in enumerate(column_types(body)) if kind in ("number", "date")]
+    figures = [(column, kind) for column, kind in enumerate(column_types(body)) if kind in _FIGURES]
 
     def is_like(line: Row) -> bool:
-        if _shape(line) == usual_shape:
-            return True
-        return count_filled(line) > 1 and any(value_type(line[column]) == kind for column, kind in figures)
+        if _is_caption(line):
+            return False
+        has_figure = count_filled(line) > 1 and any(value_type(line[column]) == kind for column, kind in figures)
+        return has_figure or _shape(line) == usual_shape
 
     return sum(map(is_like, lines))
 
 
-def _block_start(head: Sequence[Row], numbers: Sequence[int], index: int) -> int:
-    """The first of the lines that lead to this one without an empty line or a banner."""
-    while index and not follows_gap(numbers, index) and not _is_merged_title(head[index - 1]):
-        index -= 1
-    return index
+class _Head:
+    """The first lines of a grid."""
 
+    def __init__(self, rows: Sequence[Row], numbers: Sequence[int]) -> None:
+        self._rows, self._numbers = rows[:ROWS_EXAMINED], numbers
+        self._counts = [0 if _is_one_title(row) else count_filled(row) for row in self._rows]
+        self._widest = max(self._counts)
 
-def _first_wide_row(head: Sequence[Row], counts: Sequence[int]) -> int:
-    widest = max(counts)
-    wide = min(widest, max(2, _LEAST_HEADER_WIDTH * widest))
-    start = next(index for index, count in enumerate(counts) if count >= wide)
-    full = counts.index(widest)
-    # Titles may be wide too: then a sparse line and a complete row of labels follow them.
-    follows_titles = start + 1 < full < _MOST_TITLES and 2 * counts[full - 1] <= widest
-    if follows_titles and label_votes(head[full], head[full + 1 :]) > 1:
-        return full
-    return start
+    def _votes(self, index: int) -> int:
+        return label_votes(self._rows[index], self._rows[index + 1 :])
 
+    def heads_figures(self, index: int) -> bool:
+        """Whether a table surely starts here, however wide a box beside it or a second table under it may be."""
+        following = range(index + 1, index + 1 + _LEAST_ROWS_OF_FIGURES)
+        if following.stop > len(self._rows) or any(_is_caption(self._rows[own]) for own in following):
+            return False
+        for column, label in enumerate(self._rows[index]):
+            kinds = {value_type(self._rows[own][column]) for own in following}
+            if value_type(label) == "text" and len(kinds) == 1 and kinds.pop() in _FIGURES:
+                return True
+        return False
 
-def _header_under_titles(head: Sequence[Row], numbers: Sequence[int], counts: Sequence[int]) -> int:
-    """Above a narrow table, a line such as "Publisher, Statistics Office" is as wide as the header."""
-    for index in range(1, min(_MOST_TITLES, len(head) - 2)):
-        if counts[index] < max(counts) or not follows_gap(numbers, index):
-            continue
-        above, line, body = head[:index], head[index], head[index + 1 :]
-        if label_votes(line, body) <= 0 or any(value_type(cell) is None for cell in line if cell.strip()):
-            continue
-        has_title = any(count <= 1 and _has_phrase(row) for row, count in zip(above, counts, strict=False))
-        has_captions = all(row[0].rstrip().endswith(":") for row in above)
-        # A first line that labels the line under it is the header of a table of its own.
-        heads_a_table = index > 1 and counts[1] > 1 and label_votes(above[0], above[1:]) > 0
-        if has_captions or (has_title and not heads_a_table):
-            return index
-    return 0
+    def _labels_under_titles(self) -> int:
+        """A complete row of labels, under lines that are nearly or just as wide: "Publisher, Statistics Office"."""
+        for index in range(1, min(_MOST_TITLES, len(self._rows) - 2)):
+            line, above = self._rows[index], self._rows[:index]
+            if self._counts[index] < self._widest or any(value_type(cell) is None for cell in line if cell.strip()):
+                continue
+            if self._votes(index) <= 0:
+                continue
+            are_narrower = max(self._counts[:index]) < self._widest
+            is_table_as_wide = min(self._counts[index + 1 : index + 3]) == self._widest
+            if are_narrower and is_table_as_wide and _count_like_rows(above, self._rows[index + 1 :]) <= 1:
+                return index
+            follows_sparse_line = are_narrower and 2 * self._counts[index - 1] <= self._widest
+            if follows_sparse_line and self._votes(index) > 1:
+                return index
+            has_title = any(count <= 1 and has_phrase(row) for row, count in zip(above, self._counts, strict=False))
+            if follows_gap(self._numbers, index) and (has_title or all(map(_is_caption, above))):
+                return index
+        return 0
 
+    def _likeliest_header(self) -> int:
+        first_with_cells = next((index for index, count in enumerate(self._counts) if count > 1), 0)
+        if self.heads_figures(first_with_cells):
+            return first_with_cells
+        wide = min(self._widest, max(2, _LEAST_HEADER_WIDTH * self._widest))
+        first_wide = next(index for index, count in enumerate(self._counts) if count >= wide)
+        return max(first_wide, self._labels_under_titles())
 
-def count_titles(rows: Sequence[Row], numbers: Sequence[int], table_rows: range = range(0)) -> int:
-    head = rows[:ROWS_EXAMINED]
-    if table_rows and table_rows[0] in numbers[:_MOST_TITLES]:
-        start = numbers.index(table_rows[0])
-        if _count_like_rows(head[:start], head[start + 1 :]) <= 1:  # else another table stands above the Excel Table
+    def _block_start(self, index: int) -> int:
+        """The first of the lines that lead to this one without an empty line or a title across the columns."""
+        while index and not follows_gap(self._numbers, index) and self._counts[index - 1]:
+            index -= 1
+        return index
+
+    def count_titles(self) -> int:
+        rows, counts = self._rows, self._counts
+        start = self._likeliest_header()
+        top = self._block_start(start)
+        if top == start:
             return start
-    if len(head[0]) == 1:
-        return int(len(rows) > 2 and follows_gap(numbers, 1) and _has_phrase(head[0]))
-    counts = [0 if _is_merged_title(row) else count_filled(row) for row in head]
-    start = _first_wide_row(head, counts) or _header_under_titles(head, numbers, counts)
-    top = _block_start(head, numbers, start)
-    if top == start:
+        body, votes = rows[start + 1 :], self._votes(start)
+        is_one_wide_row = _count_like_rows(rows[top:start], body) > 1 and not _count_like_rows([rows[start]], body[:1])
+        if votes < 0 or is_one_wide_row:  # the table began higher up, with sparser rows
+            return next(
+                (index for index in range(top, start) if counts[index] > 1 or not has_phrase(rows[index])), start
+            )
+        may_be_header_with_blanks = counts[0] > 1 or (start == 1 and self._widest == 2)
+        is_plain = not any(has_phrase(row) or _is_caption(row) for row in rows[:start])
+        if top == 0 and votes == 0 and may_be_header_with_blanks and is_plain:
+            return 0
+        while start > top and is_upper_tier(rows[start - 1], rows[start]):
+            start -= 1
         return start
-    body = head[start + 1 :]
-    votes = label_votes(head[start], body)
-    is_one_wide_row = _count_like_rows(head[top:start], body) > 1 and _count_like_rows([head[start]], body[:1]) == 0
-    if votes < 0 or is_one_wide_row:  # the table began higher up, with sparser rows
-        labels = (index for index in range(top, start) if counts[index] > 1 or not _has_phrase(head[index]))
-        return next(labels, start)
-    is_header_with_blanks = start == 1 and votes == 0 and not _has_phrase(head[0])
-    if is_header_with_blanks:
-        return 0 if counts[0] > 1 or max(counts) == 2 else start
-    while start > top and is_upper_tier(head[start - 1], head[start]):
-        start -= 1
-    return start
+
+
+def count_titles(rows: Sequence[Row], numbers: Sequence[int]) -> int:
+    if len(rows[0]) == 1:
+        return int(len(rows) > 2 and follows_gap(numbers, 1) and has_phrase(rows[0]))
+    return _Head(rows, numbers).count_titles()
+
+
+def start_of_excel_table(rows: Sequence[Row], numbers: Sequence[int], table_rows: range) -> int | None:
+    """None where there is none near the top, or where another table stands above it."""
+    if not table_rows or table_rows[0] not in numbers[:_MOST_TITLES]:
+        return None
+    start = numbers.index(table_rows[0])
+    has_rows_above = _count_like_rows(rows[:start], rows[start + 1 : start + ROWS_EXAMINED]) > 1
+    has_table_above = any(map(_Head(rows[:start], numbers).heads_figures, range(start))) if start else False
+    return None if has_rows_above or has_table_above else start

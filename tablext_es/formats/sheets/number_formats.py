@@ -30,8 +30,10 @@ _COMPARISONS = {
 }  # fmt: skip
 _ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]", re.IGNORECASE)
 _DIGIT_PLACES = frozenset("0#?")
+_WITHOUT_FIGURES = str.maketrans("", "", "0#?.,+-−()@")
 _DAY_ZERO = {False: datetime.datetime(1899, 12, 30), True: datetime.datetime(1904, 1, 1)}
 _MISSING_LEAP_DAY = 60  # Excel counts a 29 February 1900
+_LONGEST_DURATION = 1000  # days; a time with more is a date whose day is not shown
 _SECONDS_A_DAY = 86_400
 
 
@@ -60,7 +62,7 @@ def _duration(days: float) -> str:
 
 def _moment(letters: set[str], counts_from_1904: bool, days: float) -> str:
     is_time_alone = not letters & {"y", "d"} and bool(letters & {"h", "s"})
-    if is_time_alone and 0 <= days < 1:
+    if is_time_alone and days < _LONGEST_DURATION:
         return _duration(days)
     if not counts_from_1904 and days < _MISSING_LEAP_DAY:
         days += 1
@@ -130,7 +132,7 @@ class _Picture(NamedTuple):
                 shown.append(_literal(token))
             elif digits or token == "0":
                 shown.append(digits.pop() if digits else "0")
-        return "".join([*digits, *reversed(shown)])
+        return "".join([*digits, *reversed(shown)]).strip()
 
     def _amount(self, number: float) -> str:
         exact = Decimal(plain(number)).scaleb(2 if self.is_percent else 0).normalize()
@@ -156,15 +158,39 @@ def _by_condition(sections: list[list[str]], number: float) -> str:
     return plain(number)
 
 
+def _words(tokens: list[str]) -> str:
+    """What a section shows beside its digits, its sign and its brackets."""
+    shown = "".join(_literal(token) for token in tokens if token.lower() != GENERAL.lower())
+    return " ".join(shown.translate(_WITHOUT_FIGURES).split())
+
+
+def _by_sign(sections: list[list[str]], number: float) -> str:
+    """Where the sign is shown in words or symbols: `0 "Cr";0 "Dr"`, or `"Yes";;"No"`."""
+    position = 1 if number < 0 else 2 * (number == 0)
+    tokens = sections[position] if position < len(sections) else sections[0]
+    picture = _Picture.of(tokens)
+    return picture.show(abs(number)) if picture.places else _words(tokens) or plain(number)
+
+
+def _says_sign_in_words(sections: list[list[str]]) -> bool:
+    if len(sections) < 2:
+        return False
+    positive, negative = map(_words, sections[:2])
+    has_no_digits = bool(positive) and not _Picture.of(sections[0]).places
+    return has_no_digits or negative not in ("", positive)
+
+
 @lru_cache(maxsize=1024)
 def formatter(code: str, counts_from_1904: bool = False) -> Formatter:
     sections = _sections(code)
-    first = sections[0]  # the others only say how to show a minus and a zero
+    first = sections[0]  # the others mostly just say how to show a minus and a zero
     if any(map(_ELAPSED.fullmatch, first)):
         return _duration
     if letters := _date_letters(first):
         return partial(_moment, letters, counts_from_1904)
     if any(map(_CONDITION.fullmatch, first)):
         return partial(_by_condition, sections)
+    if _says_sign_in_words(sections):
+        return partial(_by_sign, sections)
     picture = _Picture.of(first)
     return plain if picture == ("", ["#"], "", False) or not picture.places else picture.show

@@ -37,9 +37,8 @@ def _read(data: bytes, wanted: str | None) -> list[Grid]:
     if "xl/workbook.bin" in package:
         return _grids(older.xlsb_sheets(data), wanted)
     book = Book(package)
-    is_marked = book.marked_sheets is not None
     grids = _grids(XlsxReader(book).sheets(), wanted)
-    return [replace(grid, workbook=Workbook(data, grid.part), has_result_mark=is_marked) for grid in grids]
+    return [replace(grid, workbook=Workbook(data, grid.part), has_result_mark=book.is_result) for grid in grids]
 
 
 def read_workbook(data: bytes, wanted: str | None) -> list[Grid]:

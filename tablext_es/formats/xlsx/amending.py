@@ -10,7 +10,7 @@ from tablext_es.formats.xlsx.package import Element
 from tablext_es.formats.xlsx.references import MOST_COLUMNS, column_letters
 from tablext_es.formats.xlsx.worksheet import Worksheet
 from tablext_es.runtime.errors import InputError
-from tablext_es.tables.output import NewColumn, Output, distinct_names
+from tablext_es.tables.output import NewColumn, Output
 
 
 def _style(cell: Element | None) -> int:
@@ -26,11 +26,15 @@ class _Amendment:
         self._book, self._cells, self._output, self._table = book, cells, output, output.table
         self._part = next(sheet for sheet in book.sheets if sheet.name == sheet_name)
         self._sheet = Worksheet(book.package.edit(self._part.part))
-        self._header_rows = [*self._table.upper_header_rows, *filter(None, [self._table.header_row])]
-        self._top = min([*self._header_rows, self._table.row_numbers[0]])
+        header_rows = [*self._table.upper_header_rows, *filter(None, [self._table.header_row])]
+        first_row = self._table.row_numbers[0]
+        self._top = min([*header_rows, first_row])
         self._lists = find_lists(book, self._part, self._sheet)
-        own = [found for found in self._lists if found.area.top <= self._table.row_numbers[0] <= found.area.bottom]
+        own = [found for found in self._lists if found.area.top <= first_row and found.area.bottom >= self._top]
         self._list = min(own, key=lambda found: found.area.left, default=None)
+        if self._list and self._list.header_row in header_rows:  # a row of units under that is one of the list's rows
+            header_rows = [number for number in header_rows if number <= self._list.area.top]
+        self._header_rows = header_rows
 
     def _free_columns(self, length: int) -> range:
         """Next to the user's Table or filter if there is room, else past the last of their columns."""
@@ -58,7 +62,7 @@ class _Amendment:
                     written[column] = self._cells.xml(reference, cell)
                 elif column in earlier:
                     written[column] = f'<c r="{reference}"/>'
-            if written:
+            if written and not (self._list and number == self._list.totals_row):
                 self._sheet.write(number, written)
 
     def _fill(self, position: int, filling: NewColumn) -> None:
@@ -74,22 +78,34 @@ class _Amendment:
                 reference, style = f"{column_letters(column)}{number}", _style(blank) or usual_style
                 self._sheet.write(number, {column: self._cells.xml(reference, cell, style, is_filling=True)})
 
-    def _widen_table(self, found: SortableList, names: dict[int, str]) -> None:
-        """Over the user's columns between the Table and the new ones too, or those would lose their rows."""
-        table = self._table
+    def _headers_between(self, found: SortableList, names: dict[int, str]) -> dict[int, str] | None:
+        """Those of the user's columns between their list and the new ones. None if they cannot be part of it."""
         between = range(found.area.right + 1, min(names))
-        meets_another = any(other.area.left in between for other in self._lists)
-        is_plain = found.element.get("tableType", "worksheet") == "worksheet"  # a query owns its columns
-        if meets_another or not is_plain or found.area.top != table.header_row:
-            return
-        if any(area.right in between and area.bottom >= found.area.top for area in self._sheet.merges):
-            return
-        own = dict(zip(table.column_numbers, table.headers, strict=True))
-        taken = [column.get("name") for column in found.element.find("{*}tableColumns")]
-        labels = distinct_names([own.get(column) or f"Column{column}" for column in between], [*taken, *names.values()])
-        headers = dict(zip(between, labels, strict=True))
-        self._write_headers(headers)
-        widen_table(found, headers | names)
+        if not between:
+            return {}
+        if found.header_row != self._table.header_row or any(other.area.left in between for other in self._lists):
+            return None
+        if self._sheet.has_merge_or_array(found.area._replace(left=between[0], right=between[-1])):
+            return None
+        line, cells = self._table.around[found.area.top], self._sheet.cells(found.area.top)
+        labels = [label.casefold() for label in (*line[found.area.left - 1 : between[-1]], *names.values())]
+        is_plain_text = all(column in cells and cells[column].get("t") in ("s", "inlineStr") for column in between)
+        if not is_plain_text or len(line) < between[-1] or "" in labels or len(set(labels)) < len(labels):
+            return None
+        return {column: line[column - 1] for column in between}
+
+    def _widen(self, found: SortableList, names: dict[int, str]) -> bool:
+        between = self._headers_between(found, names)
+        if between is None:
+            return False
+        if not found.is_table:
+            widen_filter(self._book, self._part, self._sheet, found, max(names))
+            return True
+        is_fed_by_a_query = found.element.get("tableType", "worksheet") != "worksheet"
+        if is_fed_by_a_query or found.header_row not in (None, *self._header_rows):
+            return False
+        widen_table(found, between | names)
+        return True
 
     def write(self) -> None:
         for position, filling in self._output.filling.items():
@@ -104,10 +120,14 @@ class _Amendment:
             return
         self._write_headers(names)
         self._sheet.show_columns(list(names))
-        if self._list and self._list.is_table:
-            self._widen_table(self._list, names)
-        elif self._list:
-            widen_filter(self._book, self._part, self._sheet, self._list, max(names))
+        place = f"from column {column_letters(min(names))} on"
+        if not self._header_rows:
+            self._output.remarks.append(f"The sheet has no header. The new columns, {place}, are {', '.join(new)}.")
+        if self._list and not self._widen(self._list, names):
+            self._output.remarks.append(
+                f"The sheet's Table or filter could not be widened over the new columns, {place}. "
+                "Sorting it would leave them behind."
+            )
 
 
 def amend_sheet(book: Book, cells: CellWriter, output: Output, sheet_name: str) -> None:

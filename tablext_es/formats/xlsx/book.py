@@ -8,7 +8,7 @@ from lxml import etree
 from tablext_es.formats.xlsx.package import Element, Package, append, child, namespace_of, parse
 
 SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_MARK = "tablext result"
+_RESULT, _SOURCE_SHEETS = "tablext result", "tablext sheets of sources"
 _SHEET_LIST_SEPARATOR = "/"  # no sheet's name can hold it
 _PROPERTY_SET = "{D5CDD505-2E9C-101B-9397-08002B2CF9AE}"  # the one that Office gives to custom properties
 _PROPERTIES_TYPE = "application/vnd.openxmlformats-officedocument.custom-properties+xml"
@@ -94,25 +94,34 @@ class Book:
     def _properties_parts(self) -> list[str]:
         return self.package.related("", _USUAL.properties, _STRICT.properties)
 
-    @property
-    def marked_sheets(self) -> list[str] | None:
-        """The sheets of sources that tablext added. None if it is no result of tablext's."""
-        for part in self._properties_parts():
-            for element in self.package.read(part):
-                if element.get("name") == _MARK:
-                    return "".join(element.itertext()).strip().split(_SHEET_LIST_SEPARATOR)
-        return None
+    def _property(self, name: str) -> str:
+        elements = (element for part in self._properties_parts() for element in self.package.read(part))
+        return next(("".join(element.itertext()).strip() for element in elements if element.get("name") == name), "")
 
-    def mark(self, source_sheets: list[str]) -> None:
-        """A document property, which outlasts editing and saving in a spreadsheet program."""
-        names = [*filter(None, self.marked_sheets or ()), *source_sheets]
+    @property
+    def is_result(self) -> bool:
+        return bool(self._property(_RESULT))
+
+    def mark_as_result(self) -> None:
+        self._set_property(_RESULT, "yes")
+
+    @property
+    def source_sheets(self) -> list[str]:
+        """Those that tablext added."""
+        return list(filter(None, self._property(_SOURCE_SHEETS).split(_SHEET_LIST_SEPARATOR)))
+
+    def note_source_sheets(self, names: list[str]) -> None:
+        self._set_property(_SOURCE_SHEETS, _SHEET_LIST_SEPARATOR.join([*self.source_sheets, *names]))
+
+    def _set_property(self, name: str, text: str) -> None:
+        """A document property outlasts editing and saving in a spreadsheet program."""
         office, properties = self._vocabulary
         if not self._properties_parts():
             empty = parse(f'<Properties xmlns="{office}/{properties}" xmlns:vt="{office}/docPropsVTypes"/>'.encode())
             self.package.add("docProps/custom.xml", empty, _PROPERTIES_TYPE, "", f"{self._relationships}/{properties}")
         root = self.package.edit(self._properties_parts()[0])
-        for earlier in [element for element in root if element.get("name") == _MARK]:
+        for earlier in [element for element in root if element.get("name") == name]:
             root.remove(earlier)
         number = 1 + max((int(element.get("pid", 1)) for element in root), default=1)
-        mark = append(root, "property", fmtid=_PROPERTY_SET, pid=str(number), name=_MARK)
-        etree.SubElement(mark, f"{{{office}/docPropsVTypes}}lpwstr").text = _SHEET_LIST_SEPARATOR.join(names)
+        added = append(root, "property", fmtid=_PROPERTY_SET, pid=str(number), name=name)
+        etree.SubElement(added, f"{{{office}/docPropsVTypes}}lpwstr").text = text

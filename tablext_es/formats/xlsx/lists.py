@@ -17,6 +17,14 @@ class SortableList(NamedTuple):
     area: Area
     is_table: bool
 
+    @property
+    def header_row(self) -> int | None:
+        return None if self.element.get("headerRowCount") == "0" else self.area.top
+
+    @property
+    def totals_row(self) -> int | None:
+        return self.area.bottom if self.element.get("totalsRowCount") == "1" else None
+
 
 def find_lists(book: Book, part: SheetPart, sheet: Worksheet) -> list[SortableList]:
     tables = [book.package.edit(own) for own in book.package.related(part.part, "table")]

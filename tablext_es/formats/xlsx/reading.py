@@ -31,7 +31,7 @@ class XlsxReader:
 
     def sheets(self) -> list[Sheet]:
         """tablext's own sheets of sources are no tables of the user's, so they count as hidden."""
-        own = self._book.marked_sheets or ()
+        own = self._book.source_sheets
         return [
             Sheet(sheet.name, sheet.is_visible and sheet.name not in own, partial(self._read, sheet.part))
             for sheet in self._book.sheets
@@ -75,7 +75,9 @@ class XlsxReader:
 
     def _table_rows(self, part: str) -> range:
         tables = [self._book.package.read(own) for own in self._book.package.related(part, "table")]
-        areas = [area for table in tables if (area := parse_area(table.get("ref")))]
+        areas = [
+            area for table in tables if table.get("headerRowCount") != "0" and (area := parse_area(table.get("ref")))
+        ]
         return range(min(area.top for area in areas), max(area.bottom for area in areas) + 1) if areas else range(0)
 
     def _read(self, part: str) -> Cells:

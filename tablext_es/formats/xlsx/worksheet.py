@@ -50,6 +50,11 @@ class Worksheet:
                 columns.update(range(max(start, area.left), area.right + 1))
         return columns
 
+    def has_merge_or_array(self, area: Area) -> bool:
+        """Excel allows neither in a Table."""
+        arrays = (parse_area(own.get("ref")) for own in self._data.iterfind(f"*/*/{self._namespace}f[@t='array']"))
+        return any(area.overlaps(other) for other in (*self.merges, *filter(None, arrays)))
+
     def covered_rows(self, column: int) -> Iterator[range]:
         """Where merged cells hide this column's cells."""
         for area in self.merges:

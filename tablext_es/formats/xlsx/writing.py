@@ -100,14 +100,22 @@ def _numeric_columns(output: Output) -> list[int]:
 def _add_table(book: Book, cells: CellWriter, output: Output, keeps_titles: bool) -> None:
     numeric = _numeric_columns(output)
 
+    table = output.table
+    filled = {table.column_numbers[position]: table.columns[position] for position in output.filling}
+    # Beside the user's cells that stay text, typed ones would be all that a sum counts.
+    texts = [number - 1 for number, own in filled.items() if any(own) and number - 1 not in numeric]
+
     def with_numbers(line: Line) -> Line:
         typed = list(line)
+        for place in texts:
+            if isinstance(new := line[place], NewCell):
+                typed[place] = new._replace(typed=None)
         for place in numeric:
             if isinstance(own := line[place], str) and own:
                 typed[place] = float(own)
         return typed
 
-    sheet = _NewSheet(book, cells, {output.table.column_numbers[position] for position in output.filling})
+    sheet = _NewSheet(book, cells, filled.keys())
     layout = output.layout(keeps_titles)
     sheet.add_lines(layout.above)
     sheet.add_header(layout.header)
@@ -128,7 +136,7 @@ def _add_sources(book: Book, cells: CellWriter, evidence: Iterable[Line]) -> lis
     return names
 
 
-def render_workbook(output: Output, keeps_macros: bool, keeps_titles: bool) -> bytes:
+def render_workbook(output: Output, is_marked: bool, keeps_macros: bool, keeps_titles: bool) -> bytes:
     original = output.table.workbook
     book = Book(Package(original.data if original else _empty_workbook()))
     cells = CellWriter(book)
@@ -138,6 +146,8 @@ def render_workbook(output: Output, keeps_macros: bool, keeps_titles: bool) -> b
     else:
         _add_table(book, cells, output, keeps_titles)
     if output.has_answers:
-        book.mark(_add_sources(book, cells, output.evidence))
+        book.note_source_sheets(_add_sources(book, cells, output.evidence))
+    if is_marked:
+        book.mark_as_result()
     book.set_macros(keeps_macros)
     return book.package.to_bytes()

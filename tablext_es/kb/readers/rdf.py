@@ -46,9 +46,13 @@ _NO_ENTITY_TYPES = frozenset(
 _EMPTY_TYPES = frozenset({_OWL + "Thing", _OWL + "NamedIndividual", _RDFS + "Resource", _WIKIBASE + "Item"})
 # Properties, records about Wikidata's records, and Wikipedia's own pages. A dump often has only their labels.
 _NO_ENTITY = re.compile(
-    r"https?://(?:www\.wikidata\.org/(?:entity/P\d|prop/|wiki/Special:)|(?:\w+\.)?dbpedia\.org/"
-    r"(?:property/|ontology/|resource/(?:Category:|Template:|.*_\(disambiguation\)$)))"
+    r"""https?://(?:
+        www\.wikidata\.org/(?:entity/(?:P\d|statement/)|prop/|value/|reference/|wiki/Special:)
+        |(?:\w+\.)?dbpedia\.org/(?:property/|ontology/|resource/(?:[CK]at[eé]gor\w+:|Template:|.*_\(d[ie]sambig\w+\)$))
+    )""",
+    re.VERBOSE,
 )
+_STATEMENT_PROPERTY = "http://www.wikidata.org/prop/P"  # it leads to a record about a fact, not to the fact's value
 
 
 def _literal_value(literal: Triple) -> Any:
@@ -69,7 +73,7 @@ def _add_literal(part: Part, predicate: str, literal: Triple, rank: int) -> None
 
 
 def _add_reference(batch: PartBatch, part: Part, predicate: str, role: str | None, target: str) -> None:
-    if role is None:
+    if role is None and not predicate.startswith(_STATEMENT_PROPERTY):
         part.setdefault("facts", {}).setdefault(predicate, []).append({"id": target})
     elif role == "mention":
         batch.mentions[target] += 1
@@ -80,7 +84,8 @@ def _add_reference(batch: PartBatch, part: Part, predicate: str, role: str | Non
     elif role == "types" and target not in _EMPTY_TYPES:
         part.setdefault("types", []).append(target)
     is_schema = predicate == _RDFS + "subClassOf" or (role == "types" and target in _NO_ENTITY_TYPES)
-    if is_schema or role in ("redirect", "not an entity"):
+    is_sitelink = predicate == _SCHEMA[0] + "about" and target.startswith(_WD)
+    if is_schema or is_sitelink or role in ("redirect", "not an entity"):
         part["is_entity"] = False
 
 

@@ -1,7 +1,7 @@
 """N-Triples and Turtle as triples. The parser loses its place after a bad IRI, so it gets whole statements."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
 import pyoxigraph
@@ -15,7 +15,7 @@ _LONGEST_STATEMENT = 64_000_000
 _LONG_QUOTE = b'"""'
 _DIRECTIVE = re.compile(rb"^[ \t]*(?:@prefix|@base|PREFIX|BASE)\s.*", re.MULTILINE)
 _ONE_DIRECTIVE = re.compile(rb"(?:@prefix|PREFIX)\s+\S*:\s*<[^>]*>(?:\s*\.)?|(?:@base|BASE)\s*<[^>]*>(?:\s*\.)?")
-_FULL_STOP = re.compile(rb'(?:[\s>"\]]|@[\w-]+|:\w+)\.\s*$')
+_FULL_STOP = re.compile(rb'(?:[\s>"\]\d]|@[\w-]+|:\w+)\.(?:\s*$|\s+#[^"]*$)')
 
 
 class Statements(NamedTuple):
@@ -32,7 +32,7 @@ def _directives(data: bytes) -> bytes:
 
 def _ends_a_statement(line: bytes, long_quotes: int) -> bool:
     is_inside_a_text = long_quotes % 2 == 1
-    return not is_inside_a_text and not line.lstrip().startswith(b"#") and bool(_FULL_STOP.search(line[-200:]))
+    return not is_inside_a_text and not line.lstrip().startswith(b"#") and bool(_FULL_STOP.search(line))
 
 
 def chunks_of_statements(stream: IO[bytes]) -> Iterator[Statements]:
@@ -68,16 +68,31 @@ def _parse(statements: Statements) -> list[Triple]:
     return list(pyoxigraph.parse(statements.prologue + statements.data, pyoxigraph.RdfFormat.TURTLE, lenient=True))
 
 
-def parse_statements(statements: Statements) -> tuple[list[Triple], list[str]]:
+def _line_by_line(statement: Statements) -> list[Statements]:
+    """In N-Triples each line is a statement, also one that has lost its end."""
+    lines = [
+        Statements(number, line, statement.prologue)
+        for number, line in enumerate(statement.data.split(b"\n"), statement.first_line)
+        if line.strip()
+    ]
+    is_n_triples = all(
+        line.data.startswith((b"<", b"_:", b"#")) and not line.data.endswith((b";", b",")) for line in lines
+    )
+    return lines if is_n_triples and len(lines) > 1 else []
+
+
+def parse_statements(
+    statements: Statements, split: Callable[[Statements], Iterable[Statements]] = _one_by_one
+) -> tuple[list[Triple], list[str]]:
     """The triples, and what is wrong with each statement that has none."""
     try:
         return _parse(statements), []
-    except SyntaxError:
-        triples, malformed = [], []
-    for statement in _one_by_one(statements):
-        try:
-            triples += _parse(statement)
-        except SyntaxError as error:
-            lines_in = max(0, (error.lineno or 1) - 1 - statement.prologue.count(b"\n"))
-            malformed.append(f"line {statement.first_line + lines_in} is not valid RDF")
-    return triples, malformed
+    except SyntaxError as error:
+        lines_in = max(0, (error.lineno or 1) - 1 - statements.prologue.count(b"\n"))
+    triples: list[Triple] = []
+    malformed: list[str] = []
+    for piece in split(statements):
+        own, faults = parse_statements(piece, _line_by_line)
+        triples += own
+        malformed += faults
+    return triples, malformed or [f"line {statements.first_line + lines_in} is not valid RDF"]

@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 from tablext_es.kb.readers.languages import language_rank
 from tablext_es.kb.readers.parts import Part, PartBatch
 
-# Wikimedia's own pages, which stand for nothing in the world: disambiguations, categories, templates and modules.
-PAGE_TYPES = frozenset({"Q4167410", "Q22808320", "Q4167836", "Q11266439", "Q15184295"})
+# Wikimedia's own pages, which stand for nothing in the world.
+PAGE_TYPES = frozenset({
+    "Q4167410", "Q22808320", "Q15407973", "Q15623926",  # disambiguations and set indices
+    "Q4167836", "Q13406463", "Q11266439", "Q15184295",  # categories, lists, templates and modules
+})  # fmt: skip
 
 _INSTANCE_OF, _SUBCLASS_OF = "P31", "P279"
 _START, _END, _POINT_IN_TIME = "P580", "P582", "P585"
+_APPLIES_TO_PART = "P518"
 _UNKNOWN = "unknown"
 _LENGTH_BY_PRECISION = {9: -6, 10: -3}  # a year, a month
 _NOT_FACTS = frozenset({"commonsMedia", "math", "geo-shape", "tabular-data", "musical-notation"})
@@ -56,12 +60,19 @@ class _Statement(NamedTuple):
     value: Any
     is_preferred: bool
     is_figure: bool
+    is_partial: bool  # such as the men among the population
     dates: dict[str, str]  # any of start, end and at
+
+    @property
+    def _is_for_one_year(self) -> bool:
+        """A year's revenue is not over when the year is."""
+        start, end = (self.dates.get(name, "")[:4] for name in ("start", "end"))
+        return self.is_figure and start.isdecimal() and end.isdecimal() and int(end) - int(start) <= 1
 
     def holds_on(self, today: str) -> bool:
         end = self.dates.get("end")
         # An end that is given as this year or month may well be past.
-        has_ended = end is not None and (end == _UNKNOWN or end <= today)
+        has_ended = end is not None and (end == _UNKNOWN or end <= today) and not self._is_for_one_year
         return not has_ended and self.since <= today
 
     @property
@@ -76,16 +87,19 @@ def _statements(stated: list[Part], language: str) -> list[_Statement]:
             qualifiers = {"start": _START, "end": _END, "at": _POINT_IN_TIME}
             dates = {name: date for name, qualifier in qualifiers.items() if (date := _qualifier(own, qualifier))}
             is_figure = own["mainsnak"]["datavalue"]["type"] == "quantity"
-            statements.append(_Statement(value, own["rank"] == "preferred", is_figure, dates))
+            is_partial = _APPLIES_TO_PART in (own.get("qualifiers") or ())
+            statements.append(_Statement(value, own["rank"] == "preferred", is_figure, is_partial, dates))
     return statements
 
 
 def _current(statements: list[_Statement], today: str) -> list[Any]:
     """Prizes of many years all hold, but of figures only the newest does. Then the editors' preference decides."""
     holding = [own for own in statements if own.holds_on(today)]
-    newest = max((own.since for own in holding if own.is_figure), default="")
-    if newest:
-        holding = [own for own in holding if own.since == newest or (own.is_preferred and not own.since)]
+    figures = [own for own in holding if own.is_figure]
+    figures = [own for own in figures if not own.is_partial] or figures
+    # "2020" may be as new as "2020-06-30".
+    if newest := max((own.since for own in figures), default=""):
+        holding = [own for own in figures if newest.startswith(own.since) and (own.since or own.is_preferred)]
     return [own.value for own in [own for own in holding if own.is_preferred] or holding]
 
 
