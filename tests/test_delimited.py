@@ -117,3 +117,8 @@ def test_utf_8_needs_no_note():
 def test_a_stray_byte_in_utf_8_is_named_by_its_line():
     with pytest.raises(InputError, match="line 3 is not utf-8"):
         read("t.csv", "Town,Fare\nSète,4\n".encode() + b"Bath,\xa35\n")
+
+
+def test_a_character_that_is_common_in_cells_is_no_separator():
+    table = read("t.csv", "Ship,Port,Trend\nAda,Cork,&minus;4\nFram,&minus;2\nMaud,&minus;1\n")
+    assert table.headers == ["Ship", "Port", "Trend"]

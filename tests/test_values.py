@@ -34,7 +34,7 @@ def test_amounts_as_accountants_write_them(text, number, unit):
     assert (quantity.number, quantity.unit and quantity.unit.symbol) == (number, unit)
 
 
-@pytest.mark.parametrize("text", ["1990-", "(see 4)", "(1990-95)", "CAD-104", "(-)"])
+@pytest.mark.parametrize("text", ["1990-", "(see 4)", "(1990-95)", "CAD-104", "(1000 metres)", "(-)"])
 def test_what_only_looks_like_a_loss_is_no_number(text):
     assert parse_quantity(text) is None
 

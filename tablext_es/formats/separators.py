@@ -74,7 +74,9 @@ def find_separator(text: str) -> str | None:
             if separator in first_line and _parts_every_line(sample, separator):
                 return separator
     sample = _LIST_IN_A_CELL.sub("list", sample)
-    present = [separator for separator in _USUAL if separator in sample]
+    # A title has a space after its commas, so a first line with several bare separators is a row.
+    parting_the_first = [own for own in _USUAL if first_line.count(own) - first_line.count(f"{own} ") > 1]
+    present = [own for own in _USUAL if own in (first_line if parting_the_first else sample)]
     if present == [","] and "," in first_line:
         return ","
     scores = {separator: _regularity(sample, separator) for separator in present}

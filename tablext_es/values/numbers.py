@@ -26,7 +26,10 @@ _QUANTITY = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 # Accountants write a loss as (830) or $(830), and ledgers as 830.00-. A bare "1990-" is an open span of years.
-_IN_BRACKETS = re.compile(rf"((?:{_CURRENCY})? ?)\(([^()+\-−–]+)\)( ?(?:{_CURRENCY}|%))?", re.IGNORECASE)
+_IN_BRACKETS = re.compile(
+    rf"((?:{_CURRENCY})? ?)\(((?:{_CURRENCY})? ?[\d.,'’ ]+(?:{_CURRENCY}|%|[kmb]n?)?)\)( ?(?:{_CURRENCY}|%))?",
+    re.IGNORECASE,
+)
 _MINUS_BEHIND = re.compile(r"(?!(?:1[5-9]|20)\d\d-)\d[\d.,]*-")
 _UNUSUAL_GROUPING = re.compile(r"\d([ \xa0\u202f'’])\d{3}(?!\d)")
 _DIGITS = re.compile(r"\d[\d.,]*(?<=\d)|\.\d+")

@@ -81,7 +81,8 @@ class _Head:
             line, above = self._rows[index], self._rows[:index]
             if self._counts[index] < self._widest or any(value_type(cell) is None for cell in line if cell.strip()):
                 continue
-            if self._votes(index) <= 0:
+            lacks_only_its_corner = self._counts[index - 1] == self._widest - 1 and not above[-1][0].strip()
+            if lacks_only_its_corner or self._votes(index) <= 0:
                 continue
             are_narrower = max(self._counts[:index]) < self._widest
             is_table_as_wide = min(self._counts[index + 1 : index + 3]) == self._widest
