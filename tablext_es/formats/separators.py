@@ -11,7 +11,8 @@ _UNUSUAL = "#^~¦§:\x01\x1f"  # these stand in names too, so they must part eve
 _SAMPLE_CHARACTERS = 20_000
 _SAMPLE_RECORDS = 50
 _HINT = re.compile(r"sep=(.)[\r\n]")  # Excel's
-_LIST_IN_A_CELL = re.compile(r"\{[^{}\r\n]*\|[^{}\r\n]*\}")
+# A list such as {a|b}, or one of HTML's entities.
+_MARKUP = re.compile(r"\{[^{}\r\n]*\|[^{}\r\n]*\}|&(?:nbsp|amp|quot|[lg]t|[mn]dash|minus|#\d+);")
 _LABEL = re.compile(r"\s*[^\W\d]")
 # Between separators that line the records up about equally, the one that makes more columns wins.
 _BONUS_FOR_A_COLUMN = 0.01
@@ -56,7 +57,7 @@ def _regularity(sample: str, separator: str) -> float:
 
 def _parts_every_line(sample: str, separator: str) -> bool:
     header, *rows = _records(sample, separator)
-    if len(sample) == _SAMPLE_CHARACTERS:
+    if len(sample) > _SAMPLE_CHARACTERS / 2:
         rows = rows[:-1]  # the last may be cut short
     is_header = len(header) > 1 and all(map(_LABEL.match, header))
     is_punctuation = f"{separator} " in sample
@@ -67,13 +68,12 @@ def find_separator(text: str) -> str | None:
     """None for a single column."""
     if hint := _HINT.match(text):
         return hint[1]
-    sample = text.lstrip("\r\n")[:_SAMPLE_CHARACTERS]
+    sample = _MARKUP.sub("cell", text.lstrip("\r\n")[:_SAMPLE_CHARACTERS])
     first_line = re.split("[\r\n]", sample, maxsplit=1)[0]
     if not any(separator in first_line for separator in _USUAL):
         for separator in _UNUSUAL:
             if separator in first_line and _parts_every_line(sample, separator):
                 return separator
-    sample = _LIST_IN_A_CELL.sub("list", sample)
     # A title has a space after its commas, so a first line with several bare separators is a row.
     parting_the_first = [own for own in _USUAL if first_line.count(own) - first_line.count(f"{own} ") > 1]
     present = [own for own in _USUAL if own in (first_line if parting_the_first else sample)]

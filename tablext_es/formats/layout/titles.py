@@ -75,25 +75,33 @@ class _Head:
                 return True
         return False
 
+    def _is_wider_than_titles(self, index: int) -> bool:
+        counts, above = self._counts, self._rows[:index]
+        lacks_only_its_corner = counts[index - 1] == self._widest - 1 and not above[-1][0].strip()
+        if max(counts[:index]) == self._widest or lacks_only_its_corner:
+            return False
+        if 2 * counts[index - 1] <= self._widest and self._votes(index) > 1:
+            return True
+        is_table_as_wide = min(counts[index + 1 : index + 3]) == self._widest
+        return is_table_as_wide and _count_like_rows(above, self._rows[index + 1 :]) <= 1
+
+    def _is_apart_from_titles(self, index: int) -> bool:
+        """Above a narrow table, a line such as "Publisher, Statistics Office" is as wide as the header."""
+        if not follows_gap(self._numbers, index):
+            return False
+        above = self._rows[:index]
+        has_title = any(count <= 1 and has_phrase(row) for row, count in zip(above, self._counts, strict=False))
+        return has_title or all(map(_is_caption, above))
+
     def _labels_under_titles(self) -> int:
-        """A complete row of labels, under lines that are nearly or just as wide: "Publisher, Statistics Office"."""
+        """A complete row of labels, under lines that are nearly or just as wide."""
         for index in range(1, min(_MOST_TITLES, len(self._rows) - 2)):
-            line, above = self._rows[index], self._rows[:index]
-            if self._counts[index] < self._widest or any(value_type(cell) is None for cell in line if cell.strip()):
+            if self._counts[index] < self._widest:
                 continue
-            lacks_only_its_corner = self._counts[index - 1] == self._widest - 1 and not above[-1][0].strip()
-            if lacks_only_its_corner or self._votes(index) <= 0:
-                continue
-            are_narrower = max(self._counts[:index]) < self._widest
-            is_table_as_wide = min(self._counts[index + 1 : index + 3]) == self._widest
-            if are_narrower and is_table_as_wide and _count_like_rows(above, self._rows[index + 1 :]) <= 1:
-                return index
-            follows_sparse_line = are_narrower and 2 * self._counts[index - 1] <= self._widest
-            if follows_sparse_line and self._votes(index) > 1:
-                return index
-            has_title = any(count <= 1 and has_phrase(row) for row, count in zip(above, self._counts, strict=False))
-            if follows_gap(self._numbers, index) and (has_title or all(map(_is_caption, above))):
-                return index
+            if self._is_wider_than_titles(index) or self._is_apart_from_titles(index):
+                has_placeholder = any(value_type(cell) is None for cell in self._rows[index] if cell.strip())
+                if not has_placeholder and self._votes(index) > 0:
+                    return index
         return 0
 
     def _likeliest_header(self) -> int:

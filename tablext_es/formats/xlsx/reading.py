@@ -1,4 +1,4 @@
-"""The cells of an xlsx file. The libraries that read one drop either its number formats or half its speed."""
+"""The cells of an xlsx file. calamine gives no number formats, and openpyxl is slower and refuses unusual styles."""
 
 import datetime
 from functools import cached_property, partial
@@ -50,7 +50,7 @@ class XlsxReader:
         parts = package.related(self._book.part, "sharedStrings")
         return [self._string(item) for part in parts for item in stream_elements(package.open(part), ["{*}si"])]
 
-    def text_of(self, cell: Element) -> str:
+    def _text_of(self, cell: Element) -> str:
         if not len(cell):
             return ""
         content = cell[-1]
@@ -93,7 +93,7 @@ class XlsxReader:
             column = 0
             for cell in element.iterchildren(cell_tag):
                 column = cell_column(cell.get("r"), column)
-                put(row, column, self.text_of(cell))
+                put(row, column, self._text_of(cell))
             cells.add_row(number, row)
         if self._unsaved_formulas:
             cells.notes.append(
