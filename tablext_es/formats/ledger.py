@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _load(path: Path, size: int) -> dict[str, Entry]:
-    """A line has a digest, a time, and as JSON anything that is unusual."""
+    """A line has a digest and a time. Any further fields of its entry follow as JSON."""
     entries: dict[str, Entry] = {}
     for line in path.read_text("utf-8", errors="replace").split("\n"):
         with suppress(ValueError, TypeError):  # a line that a full disk has cut short
@@ -47,9 +47,9 @@ class Ledger(NamedTuple):
 
     def record(self, content: str, entry: Entry) -> None:
         """`content` is a digest. Call before writing, or give the time at which that began."""
-        details = {"has_answers": entry.has_answers, "added_in_place": entry.added_in_place}
         line = f"{content} {entry.written_at or time.time():.3f}"
-        if entry != Entry(written_at=entry.written_at):
+        if not entry.has_answers or entry.added_in_place is not None:
+            details = {"has_answers": entry.has_answers, "added_in_place": entry.added_in_place}
             line += f" {orjson.dumps(details).decode()}"
         with suppress(OSError):  # a read-only home folder must not cost the user the result
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -141,6 +141,12 @@ class _Resolver:
                 resolved[text] = text
         return list(resolved.values())
 
+    def _history(self, dated: dict[str, list[Part]]) -> dict[str, list[Part]]:
+        return {
+            self.name_of(name): [{**own, "value": self._values([own["value"]])[0]} for own in statements]
+            for name, statements in dated.items()
+        }
+
     def complete(self, entity: Part) -> Part:
         identifier, names = entity["id"], entity.get("names", [])
         label = entity.get("label") or (names[0] if names else label_from_id(identifier))
@@ -158,10 +164,7 @@ class _Resolver:
             "description": entity.get("description") or entity.get("abstract", "")[:_ABSTRACT_CHARACTERS],
             "popularity": entity.get("popularity", in_degree),
             "facts": {name: self._values(values) for name, values in facts.items() if values},
-            "history": {
-                self.name_of(name): [{**own, "value": self._values([own["value"]])[0]} for own in statements]
-                for name, statements in entity.get("history", {}).items()
-            },
+            "history": self._history(entity.get("history", {})),
         }
 
 

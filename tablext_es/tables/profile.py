@@ -111,20 +111,20 @@ def profile_columns(
     return profiles
 
 
-def _are_day_counts(header: str, sample: Sequence[str]) -> bool:
-    """A date that has lost its format in a spreadsheet."""
+def describe_day_counts(header: str, cells: Sequence[str]) -> str | None:
+    """Dates that have lost their format in a spreadsheet."""
     if _DATE_HEADERS.isdisjoint(fold(header).split()):
-        return False
-    return bool(sample) and all(cell.isdecimal() and len(cell) == 5 and int(cell) in _DAY_COUNTS for cell in sample)
-
-
-def ambiguity(header: str, cells: Sequence[str], profile: ColumnProfile) -> str | None:
-    if profile.type == "text":
         return None
     sample = list(filter(None, spread(cells, 8)))
-    if _are_day_counts(header, sample):
-        return f"{sample[0]} was read as a number. If it is a spreadsheet's count of days, format the column as dates"
-    for cell in () if profile.shows_notation else sample:
+    if not sample or not all(cell.isdecimal() and len(cell) == 5 and int(cell) in _DAY_COUNTS for cell in sample):
+        return None
+    return f"{sample[0]} was read as a number. If it is a spreadsheet's count of days, format the column as dates"
+
+
+def ambiguity(cells: Sequence[str], profile: ColumnProfile) -> str | None:
+    if profile.type == "text" or profile.shows_notation:
+        return None
+    for cell in spread(cells, 8):
         if profile.type == "number" and _POINT_OR_THOUSANDS.fullmatch(cell):
             return f"the point in {cell} was read as a decimal point. --notation settles it"
         if profile.type == "date" and parse_date(cell, True) != parse_date(cell, False):

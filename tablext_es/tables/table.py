@@ -1,7 +1,7 @@
 """A table of text cells, exactly as its file has them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -9,7 +9,15 @@ from typing import Any
 
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.headers import is_attribute_name
-from tablext_es.tables.profile import UNSTATED, ColumnProfile, Notation, ambiguity, detect_key, profile_columns
+from tablext_es.tables.profile import (
+    UNSTATED,
+    ColumnProfile,
+    Notation,
+    ambiguity,
+    describe_day_counts,
+    detect_key,
+    profile_columns,
+)
 from tablext_es.tables.totals import find_totals
 from tablext_es.values.text import digest, fold, name_key
 
@@ -72,8 +80,14 @@ class Table:
 
     @property
     def ambiguities(self) -> list[str]:
-        found = map(ambiguity, self.headers, self.columns, self.profiles)
-        return [f"In {self.column_name(column)!r}, {what}." for column, what in enumerate(found) if what]
+        return self._of_columns(map(ambiguity, self.columns, self.profiles)) + self.lost_dates
+
+    @property
+    def lost_dates(self) -> list[str]:
+        return self._of_columns(map(describe_day_counts, self.headers, self.columns))
+
+    def _of_columns(self, remarks: Iterable[str | None]) -> list[str]:
+        return [f"In {self.column_name(column)!r}, {what}." for column, what in enumerate(remarks) if what]
 
     @cached_property
     def key(self) -> int | None:

@@ -66,15 +66,16 @@ def find_ragged(grid: Grid, header_numbers: Sequence[int], row_numbers: Sequence
         first = lines[row_numbers[0] - 1]
         fault = f"line {first} and all after it have more cells than the header's {width}, so they may be shifted"
         return Ragged(dict.fromkeys(row_numbers, fault), [])
-    # Some programs end every row, or none, with a separator.
-    usual = Counter(len(record) for number, record in records.items() if number not in too_long).most_common(1)
-    complete_lengths = {width, max(width, usual[0][0])} if usual else {width}
-    complete = [r for number, r in records.items() if len(r) in complete_lengths and number not in too_long]
-    columns = _Columns(complete, width)
+    fitting = {number: record for number, record in records.items() if number not in too_long}
+    # Some programs end every row but the header with a separator.
+    usual_length = Counter(map(len, fitting.values())).most_common(1)[0][0] if fitting else width
+    complete_lengths = (width, max(width, usual_length))
+    complete = {number: record for number, record in fitting.items() if len(record) in complete_lengths}
+    columns = _Columns(list(complete.values()), width)
     faults: dict[int, str] = {}
     notes: list[str] = []
     for number, record in records.items():
-        if len(record) in complete_lengths and number not in too_long:
+        if number in complete:
             continue
         counted = f"line {lines[number - 1]} has {len(record)} cells for {width} columns"
         if number in too_long:

@@ -13,6 +13,7 @@ from tablext_es.formats.xlsx.references import MOST_COLUMNS, MOST_ROWS, column_l
 from tablext_es.runtime.chunks import chunks
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.output import NewCell, Output, distinct_names
+from tablext_es.tables.profile import ColumnProfile
 
 Line = Sequence[str | float | NewCell]
 
@@ -86,15 +87,17 @@ class _NewSheet:
         self._book.add_sheet(name, b"".join([start.encode(), *self._rows, b"</sheetData></worksheet>"]))
 
 
+def _holds_plain_numbers(cells: Sequence[str], profile: ColumnProfile) -> bool:
+    filled = list(filter(None, cells))
+    has_thousands_points = profile.decimal_comma and "." in "".join(filled)
+    return bool(filled) and not has_thousands_points and all(map(_PLAIN_NUMBER.fullmatch, filled))
+
+
 def _numeric_columns(output: Output) -> list[int]:
-    """The places in a line of the user's columns that hold nothing but plain numbers."""
+    """The places in a line of the user's columns that become numbers."""
     table = output.table
-    return [
-        number - 1
-        for number, cells, profile in zip(table.column_numbers, table.columns, table.profiles, strict=True)
-        if any(cells)
-        and all(_PLAIN_NUMBER.fullmatch(cell) and not (profile.decimal_comma and "." in cell) for cell in cells if cell)
-    ]
+    columns = zip(table.column_numbers, table.columns, table.profiles, strict=True)
+    return [number - 1 for number, cells, profile in columns if _holds_plain_numbers(cells, profile)]
 
 
 def _add_table(book: Book, cells: CellWriter, output: Output, keeps_titles: bool) -> None:

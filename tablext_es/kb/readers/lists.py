@@ -55,7 +55,7 @@ class ListReader:
         names = distinct_names(clean(table.column_name(i)) or f"column {i + 1}" for i in range(len(table.headers)))
         others = [(i, name) for i, name in enumerate(names) if i not in naming]
         ids, totals = _ids(table, options, label), find_totals(table.rows, table.columns[label])
-        notes = list(table.notes)
+        notes = [*table.notes, *table.lost_dates]
         if options.label is None and sum(profile.type == "text" for profile in table.profiles) > 1:
             notes.append(f"The names were taken from {names[label]!r}. --label takes another column.")
         yield PartBatch(malformed=list(table.faults.values()), notes=notes)
