@@ -39,7 +39,8 @@ class Result(ABC):
         are_kept = (keeps_titles and format != "parquet") or (format == "xlsx" and self.table.workbook)
         if are_kept or not self.table.left_out:
             return []
-        return [f"Titles and notes around the table ({self.table.left_out} lines) are not part of it."]
+        lines = "1 line" if self.table.left_out == 1 else f"{self.table.left_out} lines"
+        return [f"Titles and notes around the table ({lines}) are not part of it."]
 
     def to_pandas(self) -> Any:
         return frames.to_pandas(self.output())
