@@ -1,5 +1,6 @@
 """A small run as a whole process, and each format in and out."""
 
+import compileall
 import statistics
 import sys
 from pathlib import Path
@@ -12,11 +13,13 @@ from tablext_es.calls.arguments import load_table
 from tablext_es.formats.reading import ReadOptions
 from tablext_es.formats.writing import FORMATS
 
+PACKAGE = Path(__file__).parents[1] / "tablext_es"
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ROWS = 20_000
 
 
 def start_up(bench):
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does, and has done for the imports beside it
     rows = []
     for engine in bench.engines:
         with bench.open(engine, "part") as tablext:
