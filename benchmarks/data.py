@@ -9,7 +9,9 @@ LINK_SETS = {
     "t2d": ("t2d", {}),
     "limaye": ("link/limaye", {"key": 1, "header": False}),
     "wikipedia": ("link/wikipedia", {"key": 1}),
+    "tough": ("link/tough", {"key": 1}),
 }
+LIST_SETS = ("records", "names")
 
 
 class Data:
@@ -34,7 +36,7 @@ class Data:
     def link_gold(self, name):
         """For each table, each row's entity; None where the knowledge base has none."""
         gold = {}
-        with (self / f"link/{name}.gold.csv").open(encoding="utf-8", newline="") as file:
+        with (self / f"{name}.gold.csv").open(encoding="utf-8", newline="") as file:
             for line in csv.DictReader(file):
                 gold.setdefault(line["table"], {})[int(line["row"])] = line["entity"] if line["in_kb"] == "1" else None
         return gold

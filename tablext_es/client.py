@@ -46,10 +46,11 @@ from tablext_es.kb.entity import Entity
 from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
 from tablext_es.kb.lookup import Entities
 from tablext_es.kb.options import LoadOptions
-from tablext_es.link.model import Scored, mention_column
+from tablext_es.link.model import mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.pipeline import key_position, link_table
 from tablext_es.link.result import Links
+from tablext_es.match.model import Scored
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, ignore
 from tablext_es.tables.headers import spaced

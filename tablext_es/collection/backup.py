@@ -23,7 +23,7 @@ from tablext_es.engine.store import State, Store, Writer
 from tablext_es.formats import sources
 from tablext_es.formats.reading import naming
 from tablext_es.formats.replacing import replacing
-from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
+from tablext_es.kb.catalog import MOST_WITH_RECORD_TERMS, KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.entity import entity_document, entity_uid
 from tablext_es.runtime.chunks import chunks
 from tablext_es.runtime.errors import InputError, UnusableStoreError
@@ -169,13 +169,11 @@ def _import_tables(journal: Journal, archive: zipfile.ZipFile, on_done: Callable
     journal.close()
 
 
-def _encode_records(encoder: Encoder, kind: str, lines: list[bytes]) -> list[bytes]:
+def _encode_records(encoder: Encoder, kb: KnowledgeBase, kind: str, lines: list[bytes]) -> list[bytes]:
     def document(record: Any) -> Document:
-        return (
-            entity_document({"history": {}, **record}, 1)
-            if kind == "entities"
-            else {**record, "uid": entity_uid(record["id"])}
-        )
+        if kind == "entities":
+            return entity_document({"history": {}, **record}, 1, kb.has_record_terms)
+        return {**record, "uid": entity_uid(record["id"])}
 
     return encoder(kind, map(document, map(orjson.loads, lines)))
 
@@ -184,12 +182,13 @@ def _import_kb(
     writer: Writer, archive: zipfile.ZipFile, number: int, kb: KnowledgeBase, on_progress: OnProgress
 ) -> None:
     engine, suffix = writer.engine, new_suffix(writer)
-    kb = replace(kb, suffix=suffix, vector_suffix=kb.vector_suffix and suffix)
+    has_record_terms = kb.has_record_terms or kb.entities <= MOST_WITH_RECORD_TERMS
+    kb = replace(kb, suffix=suffix, vector_suffix=kb.vector_suffix and suffix, has_record_terms=has_record_terms)
     writer.publish(unused_indices=list(map(list, kb.indices)))  # until they are whole
     for index in kb.indices:
         engine.create(index)
         lines, done = _lines(archive, f"{index.kind}-{number}.jsonl"), 0
-        for encoded in map_in_order(partial(_encode_records, engine.encoder, index.kind), lines):
+        for encoded in map_in_order(partial(_encode_records, engine.encoder, kb, index.kind), lines):
             engine.write(index, encoded)
             done += len(encoded)
             on_progress(Progress(f"Importing {index.kind}", done, index.kind, done / kb.entities))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from binascii import b2a_base64
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from tantivy import Occur
 from tablext_es.engine import dsl
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.checksums import find_damaged
-from tablext_es.engine.queries import AtMost, Clause, Document, Hit, Near, Overlap, Prefix, Query, Terms, Words
+from tablext_es.engine.queries import AtMost, Clause, Document, Hit, Near, Overlap, Prefix, Query, Terms, Words, where
 from tablext_es.engine.schema import Index, mapping, search_only
 from tablext_es.runtime.errors import (
     INTERRUPTIONS,
@@ -33,6 +33,8 @@ _MARKER = "tablext"  # a file in each folder that is ours; its time says up to w
 _WRITER_HEAP = 64_000_000
 _MOST_SINGLE_TERMS = 3_000  # up to here they are several times faster than a term set
 _FIRST_SCAN_SIZE = 5_000
+
+_Loader = Callable[[tantivy.DocAddress], Document]
 
 
 @cache
@@ -115,11 +117,24 @@ def _load(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Document:
     return document
 
 
-def _best(searcher: tantivy.Searcher, kind: str, query: Query, limit: int) -> list[Hit]:
+def _loader(searcher: tantivy.Searcher) -> _Loader:
+    """Loads each document once: the queries of a batch find many of the same."""
+    loaded: dict[tuple[int, int], Document] = {}
+
+    def load(address: tantivy.DocAddress) -> Document:
+        place = (address.segment_ord, address.doc)
+        if place not in loaded:
+            loaded[place] = _load(searcher, address)
+        return loaded[place]
+
+    return load
+
+
+def _best(searcher: tantivy.Searcher, load: _Loader, kind: str, query: Query, limit: int) -> list[Hit]:
     translated = _translate(kind, query)
     if not query.scored:
         hits = searcher.search(translated, limit, count=False, order_by_field="rank", order=tantivy.Order.Asc).hits
-        return [Hit(0.0, _load(searcher, address)) for _, address in hits]
+        return [Hit(0.0, load(address)) for _, address in hits]
     # tantivy breaks ties by position, so take the whole tie at the cut and order it by rank.
     is_exact = not any(isinstance(clause, Words) for clause in query.scored)
     asked = limit * (4 if is_exact else 2)
@@ -129,7 +144,7 @@ def _best(searcher: tantivy.Searcher, kind: str, query: Query, limit: int) -> li
         hits = searcher.search(translated, asked, count=False).hits
     ranks = searcher.fast_field_values("rank", [address for _, address in hits])
     order = sorted(zip([-score for score, _ in hits], ranks, range(len(hits)), strict=True))[:limit]
-    return [Hit(-score, _load(searcher, hits[position][1])) for score, _, position in order]
+    return [Hit(-score, load(hits[position][1])) for score, _, position in order]
 
 
 def _return_freed_memory() -> None:
@@ -198,8 +213,9 @@ class EmbeddedEngine(Engine):
     def search(self, index: Index, queries: Sequence[Query], limit: int) -> list[list[Hit]]:
         searcher = self._searcher(index, queries, limit)
         limit = max(1, min(limit, searcher.num_docs))
+        load = _loader(searcher)
         with self._reading():
-            return [_best(searcher, index.kind, query, limit) for query in queries]
+            return [_best(searcher, load, index.kind, query, limit) for query in queries]
 
     def scan(self, index: Index, query: Query) -> Iterator[Document]:
         searcher, translated = self._searcher(index, [query], dsl.PAGE_SIZE), _translate(index.kind, query)
@@ -218,6 +234,11 @@ class EmbeddedEngine(Engine):
 
     def value_counts(self, index: Index, field: str, values: Collection[str], within: Query) -> dict[str, int]:
         return {value: self.count(index, within.narrowed(Query(filters=[Terms(field, [value])]))) for value in values}
+
+    def term_frequencies(self, index: Index, field: str, terms: Collection[str]) -> dict[str, int]:
+        searcher = self._searcher(index, [where(field, terms)], 0)
+        with self._reading():
+            return {term: searcher.doc_freq(field, term) for term in terms}
 
     def read_state(self) -> Document | None:
         with self._reading():

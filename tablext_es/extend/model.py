@@ -10,9 +10,10 @@ from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.formats.sources import source_id
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.model import Scored
+from tablext_es.match.model import Scored
 from tablext_es.tables.profile import ValueType
 from tablext_es.tables.table import Table
+from tablext_es.values.readings import Reading
 from tablext_es.values.units import Unit, header_measure
 
 Kind = Literal["single", "set"]
@@ -103,17 +104,6 @@ class Found:
     names: list[str]  # of each subject, folded
     subject_of_row: list[int | None]
     matches: list[Match]
-
-
-class Reading(NamedTuple):
-    """One value of a source's cell."""
-
-    text: str
-    token: str  # equal for equal values
-    amount: float | None = None  # in the base unit
-    step: float = 0.0  # the precision of `amount`
-    factor: float = 1.0  # the base units in one unit as written
-    unit: Unit | None = None
 
 
 class Claim(NamedTuple):

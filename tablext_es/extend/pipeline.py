@@ -17,7 +17,7 @@ from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Choice, Recipe, RowFinder
 from tablext_es.extend.result import EMPTY, Column, Extension
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.model import Scored
+from tablext_es.match.model import Scored
 from tablext_es.tables.headers import is_telling
 from tablext_es.tables.output import distinct_names
 from tablext_es.tables.table import Table

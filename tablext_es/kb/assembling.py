@@ -30,6 +30,7 @@ class Range(NamedTuple):
     last: str
     batch: int
     encoder: Encoder
+    has_record_terms: bool
 
 
 class Assembled(NamedTuple):
@@ -175,5 +176,6 @@ def assemble(task: Range) -> Assembled:
         merged = (_merge([orjson.loads(row[2]) for row in group]) for _, group in groupby(rows, key=lambda row: row[0]))
         entities = [entity for entity in merged if entity.get("is_entity", True)]
         records = list(map(_Resolver(database, entities).complete, entities))
-    documents = task.encoder("entities", (entity_document(record, task.batch) for record in records))
-    return Assembled(task.last, len(rows), documents, Counter(name for record in records for name in record["types"]))
+    documents = (entity_document(record, task.batch, task.has_record_terms) for record in records)
+    types = Counter(name for record in records for name in record["types"])
+    return Assembled(task.last, len(rows), task.encoder("entities", documents), types)

@@ -6,6 +6,9 @@ from tablext_es.engine.schema import Index, name_separator
 from tablext_es.engine.store import State, Writer
 from tablext_es.runtime.errors import UnusableStoreError
 
+# Record terms would double the time and the space that a large public dump takes. A plain list always has them.
+MOST_WITH_RECORD_TERMS = 250_000
+
 
 @dataclass(frozen=True)
 class KnowledgeBase:
@@ -16,6 +19,7 @@ class KnowledgeBase:
     type_counts: dict[str, int] = field(default_factory=dict, repr=False)  # of the commonest types
     vector_suffix: str = ""
     origin: str = ""  # the first path that it was loaded from; format 1 did not say
+    has_record_terms: bool = False  # whether parts of a name, and the words of any fact, find an entity
 
     @property
     def index(self) -> Index:

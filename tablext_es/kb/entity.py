@@ -8,10 +8,12 @@ from itertools import islice
 from typing import Any
 
 from tablext_es.engine.queries import Document
-from tablext_es.kb.names import fact_term, name_terms
+from tablext_es.kb.names import fact_term, name_grams, name_terms, value_words
 from tablext_es.values.text import fold, fold_prose
 
 _INDEXED_DESCRIPTION = 2_000
+_ALIASES_IN_FULL = 5
+_NO_RECORD_TERMS = {"name_grams": "", "record_words": ""}
 
 FactValue = str | dict[str, str]  # a literal, or a reference with its id and label
 
@@ -53,7 +55,15 @@ def entity_uid(entity_id: str) -> str:
     return blake2b(entity_id.encode(), digest_size=12).hexdigest()
 
 
-def entity_document(record: dict[str, Any], batch: int) -> Document:
+def _record_terms(record: dict[str, Any]) -> Document:
+    names = [record["label"], *record["aliases"][:_ALIASES_IN_FULL]]
+    values = [value_text(value) for values in record["facts"].values() for value in values]
+    grams = {gram for name in names for gram in name_grams(name)}
+    words = {word for text in (*names, *values) for word in value_words(text)}
+    return {"name_grams": " ".join(sorted(grams)), "record_words": " ".join(sorted(words))}
+
+
+def entity_document(record: dict[str, Any], batch: int, has_record_terms: bool) -> Document:
     """Adds the search fields to a complete record."""
     uid = entity_uid(record["id"])
     facts = {
@@ -73,4 +83,5 @@ def entity_document(record: dict[str, Any], batch: int) -> Document:
         "label_words": fold(record["label"]),
         "description_words": fold_prose(record["description"][:_INDEXED_DESCRIPTION]),
         "fact_terms": list(facts),
+        **(_record_terms(record) if has_record_terms else _NO_RECORD_TERMS),
     }

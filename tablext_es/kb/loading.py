@@ -13,7 +13,7 @@ from tablext_es.engine.store import Store, Writer
 from tablext_es.formats import sources
 from tablext_es.formats.reading import READER_VERSION, ReadOptions, naming
 from tablext_es.kb.assembling import Range, assemble
-from tablext_es.kb.catalog import KnowledgeBase, knowledge_bases, new_suffix
+from tablext_es.kb.catalog import MOST_WITH_RECORD_TERMS, KnowledgeBase, knowledge_bases, new_suffix
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.dumps import DUMP_SUFFIXES, read_dump
 from tablext_es.kb.readers.lists import ListReader
@@ -98,11 +98,11 @@ def _abandon_load(writer: Writer) -> None:
         writer.retire_indices(KnowledgeBase(**writer.state.loading["kb"]).indices, loading=None)
 
 
-def _start_or_resume(writer: Writer, name: str, signature: str) -> tuple[KnowledgeBase, str, int, int]:
+def _start_or_resume(writer: Writer, new: KnowledgeBase) -> tuple[KnowledgeBase, str, int, int]:
     """The index to fill, the last id and batch in it, and the number of parts behind those."""
-    if not writer.state.loading or writer.state.loading["kb"]["signature"] != signature:
+    if not writer.state.loading or writer.state.loading["kb"]["signature"] != new.signature:
         _abandon_load(writer)
-        new = KnowledgeBase(name, new_suffix(writer), signature)
+        new = replace(new, suffix=new_suffix(writer))
         writer.publish(loading={"kb": asdict(new), "after": "", "batch": 0, "parts": 0})
     loading = writer.state.loading or {}
     kb = KnowledgeBase(**loading["kb"])
@@ -117,12 +117,10 @@ def _checkpoints(parts: int) -> int:
     return 1 if parts <= _MOST_PARTS_A_CHECKPOINT else 8 * _checkpoints(parts // 8)
 
 
-def _write(
-    writer: Writer, staging: Staging, path: Path, name: str, signature: str, on_progress: OnProgress
-) -> KnowledgeBase:
-    kb, after, first_batch, parts = _start_or_resume(writer, name, signature)
+def _write(writer: Writer, staging: Staging, path: Path, new: KnowledgeBase, on_progress: OnProgress) -> KnowledgeBase:
+    kb, after, first_batch, parts = _start_or_resume(writer, new)
     ranges = enumerate(staging.id_ranges(after), first_batch + 1)
-    tasks = (Range(path, *bounds, batch, writer.engine.encoder) for batch, bounds in ranges)
+    tasks = (Range(path, *bounds, batch, writer.engine.encoder, kb.has_record_terms) for batch, bounds in ranges)
     count, types, total = kb.entities, Counter(kb.type_counts), staging.part_count
     checkpoints = _checkpoints(total)
 
@@ -167,7 +165,10 @@ def load_knowledge_base(
         try:
             with open_staging(path, signature) as staging:
                 notes = _stage(staging, files, reading, options, on_progress)
-                kb, skipped = _write(writer, staging, path, name, signature, on_progress), staging.skipped_lines
+                has_record_terms = options.is_plain_list or staging.part_count <= MOST_WITH_RECORD_TERMS
+                new = KnowledgeBase(name, "", signature, has_record_terms=has_record_terms)
+                kb = _write(writer, staging, path, new, on_progress)
+                skipped = staging.skipped_lines
             if not kb.entities:
                 raise InputError(
                     f"There is no entity in {sources.without_credentials(locations[0])}. Check the file and --language."

@@ -1,18 +1,20 @@
 """Every question that is asked of the knowledge bases. Each goes to the engine once for a whole table."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from tablext_es.engine.base import Engine
 from tablext_es.engine.queries import Document, Near, Prefix, Query, Terms, Words, where
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
+from tablext_es.kb.names import name_grams, value_words
 from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.values.text import fold
 
 ANY = Query()
 _MOST_WORDS = 12
+_MOST_RECORD_WORDS = 60
 _STOP_WORDS = frozenset({"the", "of", "and", "a", "in", "for", "to", "on", "at", "de", "la"})
 
 
@@ -41,6 +43,16 @@ def starting_with(text: str) -> Query:
     return Query(filters=[*(Terms("label_words", [word]) for word in whole), Prefix("label_words", last)])
 
 
+def with_name_grams(name: str) -> Query:
+    return Query([Words("name_grams", name_grams(name))])
+
+
+def with_record_words(cells: Iterable[str]) -> Query:
+    """Entities that have these cells' words in any field, the rarer the better."""
+    words = dict.fromkeys(word for cell in cells for word in sorted(value_words(cell)))
+    return Query([Words("record_words", list(words)[:_MOST_RECORD_WORDS])])
+
+
 def spelled_like(term: str) -> Query:
     return Query(filters=[Near("names", term, 1)])
 
@@ -53,6 +65,7 @@ class Entities:
         self.size = sum(kb.entities for kb in kbs)
         self._within = of_types([spelling for name in types for spelling in self._spellings(name)])
         self._known: dict[tuple[str, str], Entity] = {}
+        self._word_counts: dict[str, int] = {}
 
     def _spellings(self, type_name: str) -> list[str]:
         counted = [name for kb in self.kbs for name in kb.type_counts]
@@ -65,6 +78,15 @@ class Entities:
     def type_share(self, type_name: str) -> float:
         """The share of all entities that have this type; small for one too rare to be counted."""
         return max(1, sum(kb.type_counts.get(type_name, 0) for kb in self.kbs)) / self.size
+
+    def word_counts(self, words: Collection[str]) -> dict[str, int]:
+        """For each word, the number of entities whose label has it."""
+        uncounted = [word for word in words if word not in self._word_counts]
+        counts = Counter[str]()
+        for kb in self.kbs if uncounted else ():
+            counts.update(self.engine.term_frequencies(kb.index, "label_words", uncounted))
+        self._word_counts.update(counts)
+        return {word: self._word_counts[word] for word in words}
 
     def _entity(self, kb: KnowledgeBase, stored: Document) -> Entity:
         """One object for each entity, so that they compare by identity."""
@@ -98,11 +120,14 @@ class Entities:
             found[entity.id].append(entity)
         return found
 
-    def best(self, queries: Sequence[Query], limit: int) -> list[list[Entity]]:
-        """For each query, up to `limit` entities from each knowledge base."""
+    def best(
+        self, queries: Sequence[Query], limit: int, among: Sequence[KnowledgeBase] | None = None
+    ) -> list[list[Entity]]:
+        """For each query, up to `limit` entities from each knowledge base, or from each of those named."""
+        kbs = self.kbs if among is None else among
         found: list[list[Entity]] = [[] for _ in queries]
         narrowed = [query.narrowed(self._within) for query in queries]
-        for kb in self.kbs if queries else ():
+        for kb in kbs if queries else ():
             for entities, hits in zip(found, self.engine.search(kb.index, narrowed, limit), strict=True):
                 entities += (self._entity(kb, hit.document) for hit in hits)
         return found

@@ -1,17 +1,18 @@
 """The terms under which an entity is found. Cells are looked up by the same rules."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
-from tablext_es.values.text import fold, fold_clean, name_key, sort_words, split_qualifier
+from tablext_es.values.names import bare_key, in_latin_letters
+from tablext_es.values.text import CACHE_SIZE, content_words, fold, fold_clean, name_key, sort_words, split_qualifier
 
-_LEGAL_FORMS = frozenset({
-    "inc", "incorporated", "corp", "corporation", "co", "company", "ltd", "limited", "llc", "llp", "plc", "gmbh", "ag",
-    "sa", "nv", "bv", "pty", "group", "holdings",
-})  # fmt: skip
-USUAL_LEGAL_FORMS = ("inc", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh", "ag", "sa", "nv", "bv")
-_SAME_FORM = {"incorporated": "inc", "corp": "inc", "corporation": "inc", "limited": "ltd"}
-_VAGUE_FORMS = frozenset({"co", "company", "group", "holdings"})
+_DIGIT = re.compile(r"\d")
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z\d]+")
+_MOST_CODES = 12
+_LONGEST_CODE = 40
+_MOST_CHUNKS_OF_A_CODE = 3  # as in a telephone number
+_MOST_GRAMS = 80
 _LAST_STEP = re.compile(r"(?:.*/resource/|.*[/#])(?=.)")
 
 
@@ -24,15 +25,6 @@ def label_from_id(identifier: str) -> str:
     return short_name(identifier).replace("_", " ")
 
 
-def legal_forms(key: str) -> set[str]:
-    return {_SAME_FORM.get(word, word) for word in _LEGAL_FORMS.intersection(key.split()) - _VAGUE_FORMS}
-
-
-def without_legal_form(key: str) -> str:
-    words = key.split()
-    return key if _LEGAL_FORMS.isdisjoint(words) else " ".join(w for w in words if w not in _LEGAL_FORMS) or key
-
-
 def short_label_key(label: str) -> str:
     """'Springfield, Illinois' and 'Springfield (album)' are both called Springfield."""
     name = split_qualifier(label)[0]
@@ -40,9 +32,28 @@ def short_label_key(label: str) -> str:
 
 
 def name_terms(label: str, aliases: list[str]) -> list[str]:
-    key = name_key(label)
-    terms = [key, sort_words(fold(label)), short_label_key(label), without_legal_form(key), *map(name_key, aliases)]
+    terms = [name_key(label), sort_words(fold(label)), short_label_key(label), bare_key(label), *map(name_key, aliases)]
     return list(filter(None, dict.fromkeys(terms)))
+
+
+def name_grams(name: str) -> list[str]:
+    """Three letters at a time, across words, so that neither a slip nor a missing space hides a name."""
+    letters = f"_{_NOT_ALPHANUMERIC.sub('', in_latin_letters(name))}_"
+    grams = (letters[start : start + 3] for start in range(len(letters) - 2))
+    return list(dict.fromkeys(grams))[:_MOST_GRAMS]
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def value_words(value: str) -> frozenset[str]:
+    """The words of a cell or a fact. A code or a date is also one word, whatever parts it."""
+    words = content_words(value)
+    if not _DIGIT.search(value):
+        return words
+    chunks = value.lower().split()
+    if len(chunks) <= _MOST_CHUNKS_OF_A_CODE:
+        chunks.append("".join(chunks))
+    codes = [_NOT_ALPHANUMERIC.sub("", chunk) for chunk in chunks if _DIGIT.search(chunk)]
+    return words.union(code for code in codes[:_MOST_CODES] if 0 < len(code) <= _LONGEST_CODE)
 
 
 def fact_term(property_name: str, value: str) -> str:

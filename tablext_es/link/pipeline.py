@@ -5,23 +5,24 @@ from collections import Counter
 from dataclasses import replace
 
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.auto.linker import link_auto
 from tablext_es.link.decisions import apply_decisions, decide_rows, without_results
-from tablext_es.link.model import Linker, Mention, MentionColumn, Verdict, mention_column
+from tablext_es.link.model import Linker, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.result import Link, LinkedColumn, Links, Property, RunnerUp
+from tablext_es.match.matcher import match_table
+from tablext_es.match.model import Mention, MentionColumn, Verdict
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, Progress, ignore
 from tablext_es.tables.table import Table
 
-_BLOCK_SIZE = 1_500  # rows that are weighed together; it bounds the memory
+_BLOCK_SIZE = 6_000  # rows that are weighed together; it bounds the memory
 _RUNNERS_UP = 3
 _DESCRIPTION_CHARACTERS = 140
 
 
 def _linker(options: LinkOptions) -> Linker:
     if options.method == "auto":
-        return link_auto
+        return match_table
     from tablext_es.link.paper.methods import paper_linker  # numpy is slow to import
 
     return paper_linker(options)

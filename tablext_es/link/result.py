@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tablext_es.formats.protection import IsSource
 from tablext_es.formats.result import Result
-from tablext_es.link.model import LinkStatus
+from tablext_es.match.model import LinkStatus
 from tablext_es.tables.output import PROPOSAL_HEADER, NewCell, NewColumn, Output
 from tablext_es.tables.table import Table
 

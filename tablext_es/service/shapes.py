@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from tablext_es.extend.model import Kind
-from tablext_es.link.model import LinkStatus
+from tablext_es.match.model import LinkStatus
 from tablext_es.tables.profile import ValueType
 
 MEDIA_TYPES = {

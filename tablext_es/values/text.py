@@ -24,7 +24,12 @@ _MISSING = frozenset({
     "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#CALC!",  # a spreadsheet's errors
 })  # fmt: skip
 _PLACEHOLDERS = frozenset({"", "unknown", "not known", "n k", "n a", "not available", "not applicable", "tba", "tbd"})
-_JOINING_WORDS = frozenset({"the", "and", "of"})
+JOINING_WORDS = frozenset({"the", "and", "of"})
+STOP_WORDS = JOINING_WORDS | {
+    "a", "also", "an", "are", "as", "at", "born", "by", "de", "for", "from", "has", "he", "her", "his", "in", "is",
+    "it", "its", "known", "on", "or", "s", "she", "that", "to", "was", "were", "which", "who", "with",
+}  # fmt: skip
+_MOST_CONTENT_WORDS = 40
 _ABBREVIATIONS = {
     "st": "saint",
     "mt": "mount",
@@ -101,6 +106,11 @@ def fold(cell: str) -> str:
     return fold_clean(clean(cell))
 
 
+@lru_cache(maxsize=CACHE_SIZE)
+def content_words(text: str) -> frozenset[str]:
+    return frozenset(fold(text).split()[:_MOST_CONTENT_WORDS]) - STOP_WORDS
+
+
 def is_placeholder(value: str) -> bool:
     """Whether a value only says that nothing is known."""
     return fold(value) in _PLACEHOLDERS
@@ -117,7 +127,7 @@ def sort_words(folded: str) -> str:
     """A folded name without regard to word order, joining words, or dots between initials."""
     if " " not in folded:
         return folded
-    words = [_ABBREVIATIONS.get(w, w) for w in _INITIALS.sub("", folded).split() if w not in _JOINING_WORDS]
+    words = [_ABBREVIATIONS.get(w, w) for w in _INITIALS.sub("", folded).split() if w not in JOINING_WORDS]
     if sum(word.isdigit() for word in words) > 1 or "to" in words:  # 12-34 is not 34-12, nor "A to B" "B to A"
         return " ".join(words)
     return " ".join(sorted(words)) or folded

@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
-from statistics import median
 from typing import NamedTuple
 
 from tablext_es.corpus.reader import CorpusTable
-from tablext_es.extend.auto.readings import closeness, rescaled
+from tablext_es.extend.auto.closeness import closeness
 from tablext_es.extend.auto.select import read_claims
 from tablext_es.extend.model import Candidate, Claim, Found, Job, JoinedRow, Match
+from tablext_es.values.agreement import unstated_ratio
+from tablext_es.values.readings import rescaled
 from tablext_es.values.units import UNITS, Unit
 
 _SAMPLE_SIZE = 30
-_THOUSANDS = (1.0, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9)
-_UNSTATED = (*_THOUSANDS, 0.3048, 1 / 0.3048, 1.609344, 1 / 1.609344, 2.58998811, 1 / 2.58998811)
 
 Claims = Mapping[int, list[Claim]]
 
@@ -28,21 +27,8 @@ class Agreement(NamedTuple):
 
 
 def _unstated_ratio(pairs: list[tuple[list[Claim], list[Claim]]], own: Unit | None, theirs: Unit | None) -> float:
-    """Where a header leaves out its unit or its scale, the numbers may give it away."""
     amounts = ((first[0].reading.amount, second[0].reading.amount) for first, second in pairs)
-    ratios = [second / first for first, second in amounts if first and second]
-    if not ratios:
-        return 1.0
-    typical = median(ratios)
-    factors: tuple[float, ...] = _THOUSANDS if own and theirs else _UNSTATED
-    if (unit := own or theirs) and not (own and theirs):
-        factors = (
-            *{u.factor ** (1 if theirs else -1) for u in UNITS.values() if u.dimension == unit.dimension},
-            *_THOUSANDS,
-        )
-    tolerance = 0.08 if len(ratios) > 2 else 0.005
-    best = min(factors, key=lambda factor: abs(typical / factor - 1))
-    return best if abs(typical / best - 1) < tolerance else 1.0
+    return unstated_ratio([second / first for first, second in amounts if first and second], own, theirs)
 
 
 def compare(candidate: Candidate, claims: Claims, unit: Unit | None) -> Agreement:

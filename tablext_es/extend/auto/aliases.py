@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tablext_es.corpus.reader import Corpus, CorpusRow, CorpusTable
+from tablext_es.extend.auto.closeness import are_alike
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
-from tablext_es.extend.auto.readings import are_alike_words
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.tables.headers import read_header
 from tablext_es.values.text import name_key
@@ -69,7 +69,7 @@ def _one_system(columns: list[dict[str, str]]) -> Iterator[tuple[str, str]]:
     best, clashing, pairs = columns[0], set[str](), []
     for column in columns:
         shared = column.keys() & best.keys()
-        differing = {code for code in shared if not are_alike_words(column[code], best[code])}
+        differing = {code for code in shared if not are_alike(column[code], best[code])}
         is_same_system = 4 * len(differing) <= len(shared)
         clashing |= differing if not is_same_system and len(column) > 0.9 * len(best) else set()
         pairs += [(code, name) for code, name in column.items() if is_same_system or len(code) > 3]

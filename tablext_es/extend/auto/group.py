@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from tablext_es.extend.auto.agreement import Agreement, are_comparable, compare, converted
-from tablext_es.extend.model import Basis, Candidate, Claim, Found, Group, Job, Reading
+from tablext_es.extend.model import Basis, Candidate, Claim, Found, Group, Job
 from tablext_es.tables.headers import header_similarity, read_header, search_words, words_to_find
+from tablext_es.values.readings import Reading
 
 _PROBES = 12
 _MOST_RIVALS = 12

@@ -2,19 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from tablext_es.corpus.reader import CorpusRow
 from tablext_es.extend.auto.aliases import is_alias_column
-from tablext_es.extend.auto.lexicon import Lexicon, Name, Sense, qualifier_words
-from tablext_es.extend.auto.readings import are_alike_words, context_token
+from tablext_es.extend.auto.closeness import are_alike
+from tablext_es.extend.auto.lexicon import Lexicon, Sense
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
 from tablext_es.tables.headers import header_similarity, read_header
 from tablext_es.tables.profile import names_a_role, spread
+from tablext_es.values.conflicts import Conflict, name_conflicts
 from tablext_es.values.dates import YEAR
-from tablext_es.values.spelling import is_turned_round, may_abbreviate
-from tablext_es.values.text import fold, name_key
+from tablext_es.values.names import read_name
+from tablext_es.values.readings import read_date, read_text
+from tablext_es.values.text import CACHE_SIZE, name_key
+from tablext_es.values.words import may_abbreviate
 
 UNCLEAR = 0.4  # a row that may be about a namesake yields alternatives, not values
 _PLAUSIBLE = 0.75  # yields values that are marked doubtful
@@ -29,45 +33,62 @@ class Subject(NamedTuple):
     row: int
 
 
+@lru_cache(maxsize=CACHE_SIZE)
+def context_token(cell: str) -> str:
+    """Of a cell that may tell namesakes apart."""
+    reading = read_date(cell, None) or read_text(cell)
+    return reading.token if reading else ""
+
+
 def _states(cell: str, qualifier: frozenset[str]) -> bool:
     return name_key(cell) in (" ".join(sorted(qualifier)), *qualifier)
 
 
-def _by_qualifier(name: Name, listing: Listing, cells: list[str]) -> float:
-    theirs = qualifier_words(cells[listing.hit.column])
-    if theirs == name.qualifier:
+def _by_qualifier(own: frozenset[str], listing: Listing, cells: list[str]) -> float:
+    """For qualifiers that are not in conflict."""
+    theirs = frozenset(read_name(cells[listing.hit.column]).qualifier)
+    if theirs == own:
         return 1.0
-    if theirs and name.qualifier:
-        return 0.9 if theirs <= name.qualifier or name.qualifier <= theirs else 0.2
-    if name.qualifier and any(_states(cell, name.qualifier) for cell in cells):
+    if theirs and own:
+        return 0.9
+    if own and any(_states(cell, own) for cell in cells):
         return 0.95  # "Ivy (1947 film)" beside 1947
     dated = [cell for cell, profile in zip(cells, listing.table.profiles, strict=True) if profile.type == "date"]
     years = {int(year) for cell in dated for year in YEAR.findall(cell)}
-    own_years = [int(word) for word in name.qualifier if YEAR.fullmatch(word)]
+    own_years = [int(word) for word in own if YEAR.fullmatch(word)]
     return UNCLEAR if own_years and years and years.isdisjoint(range(own_years[0] - 1, own_years[0] + 2)) else 0.8
+
+
+def _certainty(lexicon: Lexicon, sense: Sense, listing: Listing, cells: list[str]) -> float:
+    """That a row which holds one of a name's terms is about that name."""
+    name, cell = lexicon.names[sense.name], cells[listing.hit.column]
+    if cell == name.text:
+        return sense.certainty
+    own, theirs = read_name(name.text), read_name(cell)
+    if theirs.key != name.key:
+        is_other_company = bool(own.legal_forms) and Conflict.LEGAL_FORM in name_conflicts(own, theirs)
+        return 0.0 if is_other_company else sense.certainty
+    conflicts = name_conflicts(own, theirs)
+    if conflicts:
+        return _PLAUSIBLE if conflicts == [Conflict.ORDER] else 0.0
+    if not own.qualifier and not theirs.qualifier:
+        return sense.certainty
+    certainty = _by_qualifier(frozenset(own.qualifier), listing, cells)
+    namesakes = [lexicon.names[other.name] for other in lexicon.get(name.key)]
+    qualifiers = {read_name(other.text).qualifier for other in namesakes if other.key == name.key} - {()}
+    return min(certainty, UNCLEAR) if certainty < 1 and len(qualifiers) > 1 else certainty
 
 
 def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
     """For each name, the rows that match it best: its own spelling before a variant or an alias."""
     claimed: Claimed = defaultdict(list)
-    column = listing.hit.column
     for row in listing.rows:
-        cell = row.cells[column]
-        senses = lexicon.get(term := name_key(cell))
-        for sense in senses:
-            name = lexicon.names[sense.name]
+        for sense in lexicon.get(name_key(row.cells[listing.hit.column])):
             if sense.beside and sense.beside not in map(name_key, row.cells):
                 continue
-            if term == name.key and (name.qualifier or "(" in cell or "[" in cell):
-                certainty = _by_qualifier(name, listing, row.cells)
-                if certainty < 1 and sum(lexicon.names[s.name].key == term for s in senses) > 1:
-                    rivals = [lexicon.names[s.name].qualifier for s in senses]
-                    certainty = min(certainty, UNCLEAR) if len(set(filter(None, rivals))) > 1 else certainty
-                sense = sense._replace(certainty=certainty)
-            elif term == name.key and " " in term and fold(cell) != name.folded and is_turned_round(cell, name.folded):
-                sense = sense._replace(certainty=sense.certainty if name.has_comma else _PLAUSIBLE)
-            if sense.certainty >= UNCLEAR:
-                claimed[sense.name].append((row, sense))
+            certainty = _certainty(lexicon, sense, listing, row.cells)
+            if certainty >= UNCLEAR:
+                claimed[sense.name].append((row, sense._replace(certainty=certainty)))
     for number, rows in claimed.items():
         if len(rows) > 1 and not any(sense.rows for _, sense in rows):
             best = max(sense.certainty for _, sense in rows)
@@ -76,7 +97,7 @@ def claim_rows(lexicon: Lexicon, listing: Listing) -> Claimed:
 
 
 def _agree(own: str, theirs: str) -> bool:
-    return own == theirs or are_alike_words(own, theirs) or may_abbreviate(own, theirs)
+    return own == theirs or are_alike(own, theirs) or may_abbreviate(own, theirs)
 
 
 def _context_pairs(job: Job, lexicon: Lexicon, listing: Listing, claimed: Claimed) -> dict[int, int]:

@@ -8,9 +8,10 @@ from tablext_es.extend.auto.lexicon import Lexicon, Sense
 from tablext_es.extend.model import Job, JoinedRow, Match
 from tablext_es.kb.entity import Entity, value_text
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.auto.linker import link_auto
-from tablext_es.link.model import Mention, Scored, mention_column
+from tablext_es.link.model import mention_column
 from tablext_es.link.pipeline import blocks
+from tablext_es.match.matcher import match_table
+from tablext_es.match.model import Mention, Scored
 from tablext_es.tables.profile import profile_column
 from tablext_es.values.text import name_key
 
@@ -23,7 +24,7 @@ def link_rows(job: Job, entities: Entities) -> dict[int, Scored]:
     column, by_row = mention_column(job.table, job.key_columns[0])
     found: dict[Mention | None, Scored] = {}
     for block in blocks(column):
-        for mention, verdict in zip(block.mentions, link_auto(entities, block), strict=True):
+        for mention, verdict in zip(block.mentions, match_table(entities, block), strict=True):
             if verdict.status == "linked":
                 found[mention] = verdict.candidates[0]
     return {row: found[mention] for row, mention in enumerate(by_row) if mention in found}

@@ -3,21 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from tablext_es.extend.model import Job
 from tablext_es.values.dates import parse_date
-from tablext_es.values.text import CACHE_SIZE, cell_values, fold, fold_clean, name_key, split_qualifier
+from tablext_es.values.names import signs_in
+from tablext_es.values.text import fold, name_key
 
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
 _SLOT_CERTAINTY = 0.45
-
-
-@lru_cache(maxsize=CACHE_SIZE)
-def qualifier_words(cell: str) -> frozenset[str]:
-    values = cell_values(cell)
-    return frozenset(fold_clean(split_qualifier(values[0])[1]).split()) if values else frozenset()
 
 
 def _is_slot(folded: str) -> bool:
@@ -29,11 +23,10 @@ def _is_slot(folded: str) -> bool:
 
 
 class Name(NamedTuple):
+    text: str  # as the first of its rows has it
     folded: str
     key: str
-    qualifier: frozenset[str]
     rows: list[int]
-    has_comma: bool
 
 
 class Sense(NamedTuple):
@@ -47,17 +40,19 @@ class Sense(NamedTuple):
 
 class Lexicon:
     def __init__(self, job: Job) -> None:
-        by_folded: dict[str, Name] = {}
+        names: dict[tuple[str, str], Name] = {}
         for row, cell in enumerate(job.key_cells):
             if folded := fold(cell):
-                if folded not in by_folded:
-                    by_folded[folded] = Name(folded, name_key(cell) or folded, qualifier_words(cell), [], "," in cell)
-                by_folded[folded].rows.append(row)
-        self.names = list(by_folded.values())
+                identity = (folded, signs_in(cell))
+                if identity not in names:
+                    names[identity] = Name(cell, folded, name_key(cell) or folded, [])
+                names[identity].rows.append(row)
+        self.names = list(names.values())
         self.keys = {name.key for name in self.names}
         self.is_numeric = 2 * sum(key.replace(" ", "").isdigit() for key in self.keys) > len(self.keys)
         self.senses: dict[str, list[Sense]] = defaultdict(list)
-        is_slots = 2 * sum(map(_is_slot, by_folded)) > len(by_folded) and len(job.key_columns) == 1
+        slots = sum(_is_slot(name.folded) for name in self.names)
+        is_slots = 2 * slots > len(self.names) and len(job.key_columns) == 1
         for number, name in enumerate(self.names):
             self.senses[name.key].append(Sense(number, _SLOT_CERTAINTY if is_slots else 1.0))
         self._add_compounds(job)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from tablext_es.extend.auto.agreement import compare, own_column
 from tablext_es.extend.auto.choose import merged_claims
-from tablext_es.extend.model import Candidate, Found, Group, Job, Reading
+from tablext_es.extend.model import Candidate, Found, Group, Job
 from tablext_es.tables.headers import read_header
 from tablext_es.values.numbers import format_number, parse_quantity
+from tablext_es.values.readings import Reading
 from tablext_es.values.units import IMPERIAL, SCALE_NAMES, Unit, header_measure
 
 _AROUND_DIGITS = re.compile(r"([^\d\-−]*)[-−]?\d(?:[\d.,' ]*\d)?(\D*)")

@@ -1,4 +1,4 @@
-"""Finding the sources: by the names as they are, then by their typos, aliases and codes."""
+"""Finding the sources: by the names as they are, then by their other spellings, aliases and codes."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,8 +7,8 @@ from tablext_es.extend.auto.aliases import code_systems, find_aliases
 from tablext_es.extend.auto.editions import name_editions
 from tablext_es.extend.auto.joining import join
 from tablext_es.extend.auto.lexicon import Lexicon
+from tablext_es.extend.auto.respelling import find_respellings, with_legal_forms
 from tablext_es.extend.auto.sources import LEAST_FIT, Kinship, Listing, best_hits, merge_copies, read_listings
-from tablext_es.extend.auto.typos import find_typos, find_variants, with_legal_forms
 from tablext_es.extend.model import Found, Job, Rejection
 from tablext_es.tables.headers import words_to_find
 from tablext_es.values.text import name_key
@@ -82,9 +82,8 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
     if not lexicon.is_numeric:
         known = sum(map(len, lexicon.senses.values()))
         lexicon.add(find_aliases(lexicon, listings))
-        lexicon.add(find_variants(lexicon, kinship.anchors))
+        lexicon.add(find_respellings(job.corpus, lexicon, kinship.anchors))
         lexicon.add(() if kinship.anchors else with_legal_forms(job.corpus, lexicon))
-        lexicon.add(find_typos(job.corpus, lexicon, kinship.anchors))
         if sum(map(len, lexicon.senses.values())) > known:
             finder.run()
             listings, _ = _fitting(job, lexicon, finder.listings)

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from tablext_es.extend.auto.joining import UNCLEAR
-from tablext_es.extend.auto.readings import read_all, read_text
 from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Kind, Match, Rejection
 from tablext_es.tables.headers import header_similarity, read_header
-from tablext_es.tables.profile import spread
+from tablext_es.tables.profile import ColumnProfile, spread
+from tablext_es.values.readings import Reading, read_date, read_number, read_text
 from tablext_es.values.text import cell_values, clean, name_key
-from tablext_es.values.units import header_measure
+from tablext_es.values.units import Unit, header_measure
 
 _POSITION_WORDS = frozenset({
     "rank", "ranking", "rk", "pos", "position", "no", "nr", "num", "#", "place", "seed", "row", "order", "sl", "sr",
@@ -28,14 +28,22 @@ _LONGEST_VALUE = 120  # on average; longer cells are prose
 Claims = dict[int, list[Claim]]
 
 
+def _read_all(cells: list[str], profile: ColumnProfile, unit: Unit | None, scale: float) -> list[Reading | None]:
+    if profile.type == "number":
+        return [read_number(cell, bool(profile.decimal_comma), unit, scale) for cell in cells]
+    if profile.type == "date":
+        return [read_date(cell, profile.day_first) for cell in cells]
+    return [read_text(cell) for cell in cells]
+
+
 def read_claims(match: Match, column: int, as_lists: bool = False) -> Candidate | None:
     profile, measure = match.table.profiles[column], header_measure(match.table.headers[column])
     cells = [row.cells[column] for row in match.rows]
     unit, scale = (measure.unit, measure.scale) if profile.type == "number" else (None, 1.0)
-    readings = read_all(cells, profile, unit, scale)
+    readings = _read_all(cells, profile, unit, scale)
     if profile.type == "number" and len(units := Counter(r.unit for r in readings if r)) > 0:
         if (commonest := units.most_common(1)[0][0]) != unit and unit is None:
-            readings = read_all(cells, profile, commonest, scale)
+            readings = _read_all(cells, profile, commonest, scale)
         unit = commonest
         if len(units) > 1:  # dollars and euros cannot share a column
             readings = [

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from tablext_es.extend.auto.readings import closeness
-from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job, Reading
+from tablext_es.extend.auto.closeness import closeness
+from tablext_es.extend.model import Basis, Candidate, Claim, Group, Job
+from tablext_es.values.readings import Reading
 
 _MOST_COMPARED = 8
 _DOUBTFUL, _UNWRITTEN = 0.65, 0.4

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Match, Reading, Rejection
+from tablext_es.extend.model import Basis, Candidate, Claim, Found, Job, Match, Rejection
 from tablext_es.extend.thesis.dependencies import Pairs, is_approximate_dependency, is_proven_dependency
 from tablext_es.extend.thesis.group import cluster
 from tablext_es.extend.thesis.statistics import count_pairs, mean, npmi
+from tablext_es.values.readings import Reading
 from tablext_es.values.text import cell_values, fold
 
 MINIMUM_NPMI = 0.1

@@ -14,8 +14,8 @@ from tablext_es.formats.replacing import replacing
 from tablext_es.formats.sources import Location
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.model import Mention, MentionColumn, Scored, Verdict
 from tablext_es.link.paper.ontology import TableOntology
+from tablext_es.match.model import Mention, MentionColumn, Scored, Verdict
 from tablext_es.runtime.errors import InputError
 from tablext_es.values.text import clean, digest
 

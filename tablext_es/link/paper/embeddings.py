@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from tablext_es.kb.embeddings import DIMENSIONS, unit_vectors
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.link.paper.pagerank import pagerank
+from tablext_es.match.model import MentionColumn, Scored, Verdict
 from tablext_es.runtime.chunks import chunks
 from tablext_es.values.text import name_key
 

@@ -10,11 +10,10 @@ from tablext_es.engine.queries import Query
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import ANY, Entities, by_popularity, described_by, of_types, with_fact, with_words
 from tablext_es.kb.names import fact_term
-from tablext_es.link.auto.traits import content_words
-from tablext_es.link.model import MentionColumn, Scored, Verdict
+from tablext_es.match.model import MentionColumn, Scored, Verdict
 from tablext_es.tables.profile import spread
 from tablext_es.tables.table import Table
-from tablext_es.values.text import clean, fold, name_key, sort_words
+from tablext_es.values.text import clean, content_words, fold, name_key, sort_words
 
 _WORD_HITS = 20
 _LOOSE_HITS = 200

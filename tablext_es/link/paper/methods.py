@@ -3,11 +3,12 @@
 from functools import partial
 
 from tablext_es.kb.lookup import Entities
-from tablext_es.link.model import Linker, MentionColumn, Verdict
+from tablext_es.link.model import Linker
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.paper.embeddings import link_embeddings
 from tablext_es.link.paper.lookups import link_factbase, link_lookup, link_refined
 from tablext_es.link.paper.ontology import link_ontology
+from tablext_es.match.model import MentionColumn, Verdict
 
 
 def _hybrid(first: Linker, second: Linker, entities: Entities, column: MentionColumn) -> list[Verdict]:

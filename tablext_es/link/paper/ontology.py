@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities, by_popularity, with_words
-from tablext_es.link.model import MentionColumn, Scored, Verdict
 from tablext_es.link.paper.lookups import exact_matches, reference_columns
+from tablext_es.match.model import MentionColumn, Scored, Verdict
 from tablext_es.values.dates import parse_date
 from tablext_es.values.numbers import parse_quantity
 from tablext_es.values.text import clean, name_key

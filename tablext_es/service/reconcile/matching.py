@@ -10,8 +10,8 @@ from tablext_es.formats.decoding import cell_text
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import ANY, Entities, with_fact
 from tablext_es.kb.names import fact_term
-from tablext_es.link.auto.linker import link_independently
-from tablext_es.link.model import ContextColumn, Mention, MentionColumn, Scored, Verdict
+from tablext_es.match.matcher import match_each_alone
+from tablext_es.match.model import ContextColumn, Mention, MentionColumn, Scored, Verdict
 from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.service.reconcile.ids import public_ids, resolve
 from tablext_es.tables.headers import spaced
@@ -79,7 +79,7 @@ def _verdicts(entities: Entities, pids: Sequence[str], queries: Sequence[ReconQu
     mentions = [Mention(query.query, tuple(text for _, text in query.facts)) for query in queries]
     named = [mention for mention in dict.fromkeys(mentions) if fold(mention.name)]
     context = [ContextColumn(position, spaced(pid), ColumnProfile("text")) for position, pid in enumerate(pids)]
-    by_name = dict(zip(named, link_independently(entities, MentionColumn("", named, context)), strict=True))
+    by_name = dict(zip(named, match_each_alone(entities, MentionColumn("", named, context)), strict=True))
     # Where ids are names, as in DBpedia, "Mercury" is still only a name.
     by_id = resolve(entities, {m.name for m in named if not m.name.isalpha() and " " not in m.name})
     for mention in named:

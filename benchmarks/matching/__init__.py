@@ -1,0 +1,1 @@
+"""Fits the matcher's model, and cross-validates it."""

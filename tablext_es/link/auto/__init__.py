@@ -1,1 +1,0 @@
-"""The default method: every candidate is weighed against everything that the table offers."""

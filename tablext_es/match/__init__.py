@@ -1,0 +1,1 @@
+"""Is this row that record? candidates -> column pairs -> comparisons -> probability -> verdict."""

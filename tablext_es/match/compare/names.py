@@ -1,0 +1,112 @@
+"""The two names as wholes: equal in some form, alike in their letters, or in conflict."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA, JaroWinkler
+
+from tablext_es.match.arrays import Features, Numbers, distinct, floats, ints
+from tablext_es.match.pairs import Pairs
+from tablext_es.values.conflicts import Conflict, name_conflicts, share_a_code
+from tablext_es.values.names import Name
+
+_MOST_EDITS = 4  # beyond which the count says no more than the similarity
+
+
+def _forms(names: Sequence[Name], form: Callable[[Name], str]) -> list[str]:
+    different, numbers = distinct(names)
+    forms = list(map(form, different))
+    return [forms[number] for number in numbers.tolist()]
+
+
+def _unspaced(name: Name) -> str:
+    return "".join(name.words)
+
+
+def _unspaced_head(name: Name) -> str:
+    return "".join(name.head)
+
+
+def _sorted_words(name: Name) -> str:
+    return " ".join(sorted(name.words))
+
+
+def _folded(name: Name) -> str:
+    return name.folded
+
+
+def similarities(
+    own: Sequence[Name], theirs: Sequence[Name], form: Callable[[Name], str] = _folded, scorer: Any = fuzz.ratio
+) -> Numbers:
+    scores: Numbers = process.cpdist(_forms(own, form), _forms(theirs, form), scorer=scorer)
+    return scores.astype(np.float64)
+
+
+def _letters(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
+    return {
+        "similarity": similarities(own, theirs),
+        "unspaced_similarity": similarities(own, theirs, _unspaced),
+        "head_similarity": similarities(own, theirs, _unspaced_head),
+        "sorted_similarity": similarities(own, theirs, _sorted_words),
+        "subset_similarity": similarities(own, theirs, _sorted_words, fuzz.token_set_ratio),
+        "beginning_similarity": similarities(own, theirs, _unspaced, JaroWinkler.similarity),
+        "edits": np.minimum(similarities(own, theirs, _unspaced, OSA.distance), _MOST_EDITS),
+    }
+
+
+def _equalities(pairs: Pairs) -> Features:
+    both = list(zip(pairs.rows, pairs.records, strict=True))
+    is_alias = floats(name is not record.name for name, record in zip(pairs.names, pairs.records, strict=True))
+    return {
+        "same_label": floats(row.name.folded == record.name.folded for row, record in both),
+        "same_letter_case": floats(row.name.text == record.name.text for row, record in both),
+        "same_key": floats(row.name.key in record.entity.names for row, record in both),
+        "same_term": floats(any(term in record.entity.names for term in row.terms) for row, record in both),
+        "part_is_name": floats(any(term in record.entity.names for term in row.part_terms) for row, record in both),
+        "is_alias": is_alias,
+        "label_similarity": similarities(pairs.row_names, [record.name for record in pairs.records], _sorted_words),
+    }
+
+
+def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
+    both = list(zip(own, theirs, strict=True))
+    conflicts = [name_conflicts(first, second) for first, second in both]
+    features = {f"{kind.name.lower()}_conflict": np.zeros(len(both)) for kind in Conflict}
+    for pair, found in enumerate(conflicts):
+        for kind in found:
+            features[f"{kind.name.lower()}_conflict"][pair] = 1
+    have_codes = floats(bool(first.codes and second.codes) for first, second in both)
+    shares_code = floats(share_a_code(first, second) for first, second in both)
+    return {
+        **features,
+        "conflicts": ints(map(len, conflicts)),
+        "shares_code": shares_code,
+        "same_code": floats(not first.codes.isdisjoint(second.codes) for first, second in both),
+        "codes_differ": have_codes - shares_code,
+        "shared_numbers": ints(len(first.numbers & second.numbers) for first, second in both),
+        "own_numbers": ints(len(first.numbers - second.numbers) for first, second in both),
+        "their_numbers": ints(len(second.numbers - first.numbers) for first, second in both),
+        "one_legal_form": floats(bool(first.legal_forms) != bool(second.legal_forms) for first, second in both),
+    }
+
+
+def _shapes(pairs: Pairs) -> Features:
+    own = pairs.row_names
+    labels = [record.name for record in pairs.records]
+    return {
+        "own_words": ints(len(name.words) for name in own),
+        "own_letters": ints(len(name.key) for name in own),
+        "own_is_number": floats(name.key.isdigit() for name in own),
+        "own_is_qualified": floats(bool(name.qualifier) for name in own),
+        "own_has_comma": floats(bool(name.after_comma) for name in own),
+        "their_words": ints(len(name.words) for name in pairs.names),
+        "label_is_qualified": floats(bool(name.qualifier) for name in labels),
+        "label_has_comma": floats(bool(name.after_comma) for name in labels),
+    }
+
+
+def compare_names(pairs: Pairs) -> Features:
+    own, theirs = pairs.row_names, pairs.names
+    return {**_letters(own, theirs), **_equalities(pairs), **_marks(own, theirs), **_shapes(pairs)}

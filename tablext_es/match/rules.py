@@ -1,0 +1,81 @@
+"""The few hard rules: what keeps a likely record from being used unread, whatever the model says.
+
+The model forgives these, because its examples are full of slips and stale facts. In a list of customers they mean
+another customer.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablext_es.match.cells import Cell, Kind
+from tablext_es.match.column_pairs import ColumnPair
+from tablext_es.match.pairs import Record, Row
+from tablext_es.tables.headers import read_header
+from tablext_es.values.agreement import Agreement
+from tablext_es.values.conflicts import Conflict, name_conflicts
+from tablext_es.values.names import Name
+from tablext_es.values.readings import Reading
+from tablext_es.values.words import may_abbreviate
+
+# Two columns that agree less often than this say different things, such as the dates of two different orders.
+_SAME_MEANING_FROM = 0.3
+_RELIABLE_FROM = 0.6
+# People keep their identity when these change.
+_CONTACT_DETAILS = frozenset(
+    {"zip", "zipcode", "postcode", "postal", "plz", "phone", "telephone", "tel", "mobile", "fax"}
+)
+# These conflicts are often a habit of writing, so one field that agrees outweighs them.
+_WEAK_CONFLICTS = frozenset({Conflict.ORDER})
+
+
+class FieldComparison(NamedTuple):
+    pair: ColumnPair
+    cell: Cell
+    value: Reading
+    agreement: Agreement
+    bits: float
+    reliability: float  # how often this column agrees for the other rows
+    is_unique: bool  # whether each record has a value of its own
+
+    @property
+    def agrees(self) -> bool:
+        return self.agreement >= Agreement.PARTIAL
+
+    @property
+    def differs(self) -> bool:
+        return self.agreement == Agreement.DIFFERENT
+
+
+def _settles_identity(field: FieldComparison) -> bool:
+    if field.reliability < _SAME_MEANING_FROM:
+        return False
+    if field.cell.kind == Kind.DATE:
+        return True
+    is_contact = not _CONTACT_DETAILS.isdisjoint(read_header(field.pair.property).words)
+    return field.cell.kind == Kind.IDENTIFIER and field.is_unique and not is_contact
+
+
+def contradictions(fields: Sequence[FieldComparison]) -> list[FieldComparison]:
+    """A date or a unique identifier that differs; or more reliable fields that differ than fields that agree."""
+    differing = [field for field in fields if field.differs]
+    if decisive := [field for field in differing if _settles_identity(field)]:
+        return decisive
+    reliable = [field for field in differing if field.cell.kind != Kind.MEASURE and field.reliability >= _RELIABLE_FROM]
+    return reliable if len(reliable) > sum(field.agrees for field in fields) else []
+
+
+def _unexplained_remark(row: Row, record: Record) -> list[str]:
+    """'Columbus (Georgia)' for a record that knows only of Ohio."""
+    remark = [word for word in row.name.qualifier if word.isalpha()]
+    if not remark or not record.entity.facts or record.entity.types:
+        return []
+    if any(word == known or may_abbreviate(word, known) for word in remark for known in record.words):
+        return []
+    return [f"nothing known of it fits {' '.join(remark)!r}"]
+
+
+def name_objections(row: Row, record: Record, name: Name, fields: Sequence[FieldComparison]) -> list[str]:
+    conflicts = name_conflicts(row.name, name)
+    if any(field.agrees for field in fields):
+        return [conflict.value for conflict in conflicts if conflict not in _WEAK_CONFLICTS]
+    return [conflict.value for conflict in conflicts] or _unexplained_remark(row, record)

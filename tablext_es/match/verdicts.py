@@ -1,0 +1,131 @@
+"""From probabilities to a verdict for each row: linked, review or none, with the rules applied and the evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tablext_es.match.compare.fields import Field
+from tablext_es.match.evidence import NAME_DIFFERS, describe_field, describe_fields, describe_name, describe_type
+from tablext_es.match.identifiers import StatedId, bears_name
+from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
+from tablext_es.match.pairs import Pairs, Row
+from tablext_es.match.rules import FieldComparison, contradictions, name_objections
+from tablext_es.match.weighing import Weighing
+from tablext_es.values.agreement import Agreement
+
+LINKED_FROM = 0.85  # in cross-validation, about 97 in 100 links above it are right
+REVIEW_FROM = 0.4  # a proposal pays from about half the F1 that is reached
+_MOST_AGAINST_A_RULE = 0.8
+_BY_ID_ALONE = 0.6  # the id is one record's and the name is not: either may be the slip
+_ONE_OF_THE_NAMESAKES = 0.9
+_SHOWN_FROM = 0.002
+_UNIQUE_FROM = 0.98  # distinct values among those of the records; a list has some records twice
+_FEWEST_FOR_A_USUAL_TYPE = 3
+_NAME_FEATURES = (
+    "conflicts", "own_unmatched", "their_unmatched", "own_share_matched", "their_share_matched", "part_is_name",
+    "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "shortened_words", "nickname_words",
+    "initial_words", "pieces",
+)  # fmt: skip
+
+
+def _is_unique(field: Field, pairs: Pairs) -> bool:
+    stated = {record: value.token for record, value in zip(pairs.records, field.values, strict=True) if value}
+    return len(set(stated.values())) >= _UNIQUE_FROM * len(stated)
+
+
+class _Judge:
+    def __init__(self, weighing: Weighing) -> None:
+        self._pairs = pairs = weighing.pairs
+        self._probabilities: list[float] = weighing.probabilities.tolist()
+        self._fields = weighing.fields
+        self._is_alone = not weighing.has_heard_table
+        self._weights = weighing.weights
+        self._are_unique = [self._is_alone or _is_unique(field, pairs) for field in self._fields]
+        self._ranked: dict[Row, list[int]] = defaultdict(list)
+        for pair in sorted(range(len(pairs)), key=self._order):
+            self._ranked[pairs.rows[pair]].append(pair)
+        self._usual_types = [] if self._is_alone else self._find_usual_types(weighing)
+
+    def _order(self, pair: int) -> tuple[float, str, str]:
+        entity = self._pairs.records[pair].entity
+        return -round(self._probabilities[pair], 6), entity.id, entity.kb
+
+    def _find_usual_types(self, weighing: Weighing) -> list[str]:
+        likely = {self._pairs.records[pair].entity for pair in np.flatnonzero(weighing.probabilities > 0.5).tolist()}
+        typed = [entity for entity in likely if entity.types]
+        counts = Counter(name for entity in typed for name in entity.types)
+        usual = [name for name, count in counts.items() if count >= _FEWEST_FOR_A_USUAL_TYPE and 2 * count > len(typed)]
+        return sorted(usual, key=lambda name: (weighing.statistics.type_share(name), name))
+
+    def _compared_fields(self, pair: int) -> list[FieldComparison]:
+        compared = []
+        for field, weights, is_unique in zip(self._fields, self._weights, self._are_unique, strict=True):
+            cell, value = self._pairs.rows[pair].cells[field.pair.position], field.values[pair]
+            if cell and value:
+                agreement = Agreement(field.levels[pair])
+                bits, reliability = float(weights.bits[pair]), float(weights.reliability[pair])
+                compared.append(FieldComparison(field.pair, cell, value, agreement, bits, reliability, is_unique))
+        return compared
+
+    def _scored(self, pairs: Sequence[int]) -> list[Scored]:
+        return [Scored(self._pairs.records[pair].entity, self._probabilities[pair]) for pair in pairs]
+
+    def _namesakes(self, ranked: Sequence[int]) -> list[int]:
+        features = self._pairs.features
+        return [pair for pair in ranked if features["same_term"][pair] and not features["conflicts"][pair]]
+
+    def _is_likely(self, ranked: Sequence[int]) -> bool:
+        """Namesakes that nothing tells apart share the probability. One of them is still likely."""
+        of_namesakes = sum(self._probabilities[pair] for pair in self._namesakes(ranked))
+        return self._probabilities[ranked[0]] >= REVIEW_FROM or of_namesakes >= _ONE_OF_THE_NAMESAKES
+
+    def _explain(self, pair: int, confidence: float, stated: StatedId | None) -> Verdict:
+        row, record, name = self._pairs.rows[pair], self._pairs.records[pair], self._pairs.names[pair]
+        fields = self._compared_fields(pair)
+        features = {feature: self._pairs.features[feature][pair] for feature in _NAME_FEATURES}
+        about_name = describe_name(row, record, name, features)
+        evidence = [about_name, *describe_fields(row, record, fields), *describe_type(record, self._usual_types)]
+        objections = [*name_objections(row, record, name, fields), *map(describe_field, contradictions(fields))]
+        if about_name == NAME_DIFFERS:
+            objections.append(about_name)
+        others = [other for other in self._ranked[row] if other != pair and self._probabilities[other] >= _SHOWN_FROM]
+        if stated and record.entity in stated.holders:
+            evidence.insert(0, f"{stated.text} is its id")
+        elif stated:
+            objections.append(f"its id is {record.entity.id}, not {stated.text}")
+        elif namesakes := len(self._namesakes(others)):
+            evidence.append(f"{namesakes} more with the row's name")
+        if objections:
+            confidence = min(confidence, _MOST_AGAINST_A_RULE)
+        status: LinkStatus = "linked" if confidence >= LINKED_FROM else "review"
+        runners_up = [
+            other._replace(confidence=min(other.confidence, 1 - confidence)) for other in self._scored(others)
+        ]
+        return Verdict(
+            status,
+            [Scored(record.entity, confidence), *runners_up],
+            list(dict.fromkeys([*evidence, *objections])),
+            [(field.pair.position, field.pair.property) for field in fields if field.agrees],
+            [FieldWeight(field.pair.position, field.pair.property, field.agrees, field.bits) for field in fields],
+        )
+
+    def verdict(self, row: Row, stated: StatedId | None) -> Verdict:
+        ranked = self._ranked[row]
+        if not ranked:
+            return Verdict(evidence=["no entity is like it"])
+        by_id = [pair for pair in ranked if stated and self._pairs.records[pair].entity in stated.holders]
+        named = [pair for pair in by_id if bears_name(self._pairs.records[pair].entity, row.mention.name)]
+        if len(named) == 1:
+            return self._explain(named[0], 1.0, stated)
+        if self._is_likely(ranked):
+            return self._explain(ranked[0], self._probabilities[ranked[0]], stated)
+        if len(by_id) == 1:
+            return self._explain(by_id[0], _BY_ID_ALONE, stated)
+        shown = [pair for pair in ranked if self._probabilities[pair] >= _SHOWN_FROM]
+        return Verdict("none", self._scored(shown), ["no candidate is likely"])
+
+
+def decide(weighing: Weighing, stated_ids: Mapping[Row, StatedId]) -> list[Verdict]:
+    judge = _Judge(weighing)
+    return [judge.verdict(row, stated_ids.get(row)) for row in weighing.rows]

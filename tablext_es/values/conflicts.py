@@ -1,0 +1,129 @@
+"""What makes two like names the names of different things: a size, a sign, a direction, an initial, a 'Jr.'"""
+
+from enum import StrEnum
+from itertools import pairwise
+
+from tablext_es.values.names import Name
+from tablext_es.values.words import are_other_given_names, may_abbreviate, word_likeness
+
+_LONGEST_UNIT = 3
+_MOST_WORDS_OF_A_PERSON = 4
+# A qualifier with one of these names a part of the thing, or more than it.
+_LIMITING_WORDS = frozenset({"excluding", "excl", "except", "without", "including", "incl", "only", "part", "rest"})
+
+
+class Conflict(StrEnum):
+    """Each value is a line of evidence."""
+
+    NUMBER = "a number in the name differs"
+    SIGN = "a sign in the name differs"
+    DIRECTION = "a direction in the name differs"
+    GENERATION = "Jr. or Sr. differs"
+    INITIAL = "an initial differs"
+    GIVEN_NAME = "the given name differs"
+    LEGAL_FORM = "the legal form differs"
+    QUALIFIER = "what stands in brackets differs"
+    ORDER = "the words of the name are the other way round"
+
+
+def share_a_code(first: Name, second: Name) -> bool:
+    """One model number may add a colour or a series to the other."""
+    return any(own in other or other in own for own in first.codes for other in second.codes)
+
+
+def _amounts(name: Name) -> set[tuple[str, str]]:
+    """Each number with the word after it."""
+    return {pair for pair in pairwise((*name.words, *name.qualifier)) if pair[0][0].isdigit() and pair[1].isalpha()}
+
+
+def _amounts_differ(first: Name, second: Name) -> bool:
+    """10 mg and 20 mg, or 10 mg and 10 ml."""
+    own, theirs = _amounts(first), _amounts(second)
+    for number, word in own - theirs:
+        for other_number, other_word in theirs - own:
+            are_units = max(len(word), len(other_word)) <= _LONGEST_UNIT
+            if word == other_word or (number == other_number and are_units and not word_likeness(word, other_word)):
+                return True
+    return False
+
+
+def _without_numbers(name: Name) -> set[str]:
+    units = {word for _, word in _amounts(name) if len(word) <= _LONGEST_UNIT}
+    return {word for word in name.words if word.isalpha()} - units
+
+
+def _numbers_differ(first: Name, second: Name) -> bool:
+    if _amounts_differ(first, second):
+        return True
+    if first.numbers == second.numbers or share_a_code(first, second):
+        return False
+    if first.numbers <= {*second.numbers, *second.qualifier} and second.numbers <= {*first.numbers, *first.qualifier}:
+        return False
+    if first.numbers - second.numbers and second.numbers - first.numbers:
+        return True
+    # A number on one side alone is a detail in a long description, but all that tells Rocky II from Rocky.
+    return _without_numbers(first) == _without_numbers(second)
+
+
+def _initials_differ(own: list[str], theirs: list[str]) -> bool:
+    """Of the words that the other name lacks."""
+    for words, others in ((own, theirs), (theirs, own)):
+        initials = {word for word in words if len(word) == 1 and word.isalpha()}
+        if initials and others and not any(initials.intersection(other[0]) for other in others):
+            is_joined_up = any("".join(words) in other for other in others if len(words) > 1)
+            return len(initials) == len(words) and not is_joined_up
+    return False
+
+
+def _given_names_differ(first: Name, second: Name, own: list[str], theirs: list[str]) -> bool:
+    if not own or not theirs:
+        return False
+    if not all(1 < len(name.words) <= _MOST_WORDS_OF_A_PERSON for name in (first, second)):
+        return False
+    given, other_given = ((name.after_comma or name.words)[0] for name in (first, second))
+    return given in own and other_given in theirs and are_other_given_names(given, other_given)
+
+
+def _qualifiers_differ(first: Name, second: Name) -> bool:
+    own, theirs = set(first.qualifier), set(second.qualifier)
+    if _LIMITING_WORDS.isdisjoint(own) != _LIMITING_WORDS.isdisjoint(theirs):
+        return True
+    own_alone = own - theirs - set(second.words)
+    theirs_alone = theirs - own - set(first.words)
+    if not own_alone or not theirs_alone or may_abbreviate(" ".join(first.qualifier), " ".join(second.qualifier)):
+        return False
+    return not any(word_likeness(word, other) for word in own_alone for other in theirs_alone)
+
+
+def _is_turned_round(first: Name, second: Name) -> bool:
+    """'Thomas Martin' may be 'Martin Thomas', or another person. 'Martin, Thomas' says which."""
+    if first.words == second.words or first.after_comma or second.after_comma:
+        return False
+    if len(first.words) == 2:
+        return first.words == second.words[::-1]
+    return " to " in first.folded and sorted(first.words) == sorted(second.words)
+
+
+def name_conflicts(first: Name, second: Name) -> list[Conflict]:
+    own = [word for word in first.words if word not in second.words]
+    theirs = [word for word in second.words if word not in first.words]
+    conflicts = []
+    if (first.has_marks or second.has_marks) and _numbers_differ(first, second):
+        conflicts.append(Conflict.NUMBER)
+    if first.signs != second.signs:
+        conflicts.append(Conflict.SIGN)
+    if first.directions != second.directions:
+        conflicts.append(Conflict.DIRECTION)
+    if first.generation != second.generation:
+        conflicts.append(Conflict.GENERATION)
+    if own and theirs and _initials_differ(own, theirs):
+        conflicts.append(Conflict.INITIAL)
+    if _given_names_differ(first, second, own, theirs):
+        conflicts.append(Conflict.GIVEN_NAME)
+    if first.legal_forms and second.legal_forms and first.legal_forms.isdisjoint(second.legal_forms):
+        conflicts.append(Conflict.LEGAL_FORM)
+    if (first.qualifier or second.qualifier) and _qualifiers_differ(first, second):
+        conflicts.append(Conflict.QUALIFIER)
+    if not own and not theirs and _is_turned_round(first, second):
+        conflicts.append(Conflict.ORDER)
+    return conflicts

@@ -1,0 +1,228 @@
+"""A name taken apart: its words, its qualifier, and the numbers, signs and titles that are part of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tablext_es.values.legal_forms import split_legal_form
+from tablext_es.values.text import (
+    CACHE_SIZE,
+    JOINING_WORDS,
+    cell_values,
+    fold,
+    fold_clean,
+    name_key,
+    sort_words,
+    split_qualifier,
+)
+
+_DOT_BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_WORD = re.compile(r"[a-z\d]+(?:(?<=\d)\.\d[a-z\d]*)*")
+_AMOUNT_WITH_UNIT = re.compile(r"(\d+(?:\.\d+)?)([a-z]{0,4})")
+_ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
+_DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"\d+(?:\.\d+)*")
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z\d]")
+_SHORTEST_CODE = 4
+_MOST_WORDS = 30
+# A+, S21+, C#, AA- at the end, and the sign of a number. A hyphen elsewhere only joins or parts words.
+_SIGN = re.compile(r"(?<=\w)\++(?!\w)|(?<=\b[a-z])#|(?<=[a-z\d])-$|(?<![^ (])[-+](?=\d+[.,]\d)")
+_LIFE_DATES = re.compile(r"[ ,]+((?:c\. ?)?\d{3,4} ?[-–] ?\d{4})$")
+_LIST_POSITION_OR_TITLE = re.compile(r"^\d{1,3}[.)] +|^(?:dr|mr|mrs|ms|sir|prof|rev|gen)\.? +(?=\S+ )", re.IGNORECASE)
+_BREAK = re.compile(r", |; | [-–—/] |: |\n|/| aka | or |\"")
+_TRAILING_NUMBER = re.compile(r"[ ,]+(?:c\. ?|#)?\d{3,}(?: ?[-–] ?\d{0,4})?$")
+
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_SPELLED_NUMBERS = {
+    word: str(number) for words in (_ROMAN, _CARDINALS, _ORDINALS) for number, word in enumerate(words, 1)
+}
+_GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"}
+_COMPASS = {
+    "n": "north", "s": "south", "e": "east", "w": "west",
+    "ne": "northeast", "nw": "northwest", "se": "southeast", "sw": "southwest",
+}  # fmt: skip
+_DIRECTIONS = {
+    **{direction + ending: direction for direction in _COMPASS.values() for ending in ("", "ern")},
+    **{direction: direction for direction in ("upper", "lower", "left", "right", "central")},
+}
+_NOTHING = frozenset[str]()
+
+
+@dataclass(frozen=True, eq=False)
+class Name:
+    text: str  # cleaned, without its qualifier
+    folded: str  # with its qualifier
+    key: str
+    words: tuple[str, ...]  # in Latin letters, without joining words or a legal form; numbers in plain digits
+    qualifier: tuple[str, ...]  # the words in brackets
+    after_comma: tuple[str, ...]  # the last of `words`: a place, a title, or a given name
+    legal_forms: frozenset[str]
+    numbers: frozenset[str]
+    codes: frozenset[str]  # model numbers, without their hyphens
+    directions: frozenset[str]
+    signs: str
+    generation: str
+
+    @property
+    def head(self) -> tuple[str, ...]:
+        """The words before a comma."""
+        return self.words[: len(self.words) - len(self.after_comma)]
+
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.words)
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.numbers or self.directions or self.signs or self.generation)
+
+
+def in_latin_letters(text: str) -> str:
+    """Lower case, and with its punctuation."""
+    if not text.isascii():
+        from anyascii import anyascii
+
+        text = anyascii(text.replace("\ufffd", "").replace("®", "").replace("™", ""))
+    return text.lower().replace("'", "").replace("`", "")
+
+
+def _plain_number(digits: str) -> str:
+    whole, _, decimals = digits.partition(".")
+    whole = whole.lstrip("0") or "0"
+    decimals = decimals.rstrip("0")
+    return f"{whole}.{decimals}" if decimals else whole
+
+
+def _split_amounts(words: Sequence[str]) -> list[str]:
+    """'2.50l' as '2.5' and 'l'."""
+    split = []
+    for word in words:
+        amount = _AMOUNT_WITH_UNIT.fullmatch(word)
+        if not amount:
+            split.append(word)
+            continue
+        digits, unit = amount.groups()
+        split.append(_plain_number(digits))
+        if unit and unit not in _ORDINAL_ENDINGS:
+            split.append(unit)
+    return split
+
+
+def _words(latin: str) -> list[str]:
+    if "." in latin:
+        latin = _DOT_BETWEEN_INITIALS.sub("", latin)
+    if not _DIGIT.search(latin):
+        return _WORD.findall(latin)
+    latin = _DECIMAL_COMMA.sub(".", _THOUSANDS_COMMA.sub("", latin))
+    return _split_amounts(_WORD.findall(latin))
+
+
+def _in_plain_form(words: Sequence[str], latin: str) -> list[str]:
+    """One spelling for II and 2, for Jnr and Jr., and in an address for N and North."""
+    is_address = bool(words) and words[0].isdigit() and len(words) > 2
+    plain = []
+    for position, word in enumerate(words):
+        if word in JOINING_WORDS:
+            continue
+        if word in _SPELLED_NUMBERS:
+            is_initial = len(word) == 1 and (position == 0 or f" {word}." in latin)
+            word = word if is_initial else _SPELLED_NUMBERS[word]
+        elif word in _COMPASS and is_address and f"{words[0]}{word}" not in latin:  # 12E is a house
+            word = _COMPASS[word]
+        elif position and position == len(words) - 1:
+            word = _GENERATIONS.get(word, word)
+        plain.append(word)
+    return plain
+
+
+def _codes(latin: str) -> frozenset[str]:
+    chunks = (_NOT_ALPHANUMERIC.sub("", chunk) for chunk in latin.split() if _DIGIT.search(chunk))
+    long_enough = (chunk for chunk in chunks if len(chunk) >= _SHORTEST_CODE)
+    # Four digits are a year, and a few before a short word are a size.
+    return frozenset(chunk for chunk in long_enough if len(chunk) > 5 or not _AMOUNT_WITH_UNIT.fullmatch(chunk))
+
+
+def signs_in(text: str) -> str:
+    return "".join(_SIGN.findall(text.lower()))
+
+
+def _split_remarks(value: str) -> tuple[str, str]:
+    text, qualifier = split_qualifier(value)
+    text = _LIST_POSITION_OR_TITLE.sub("", text) or text
+    if text[-1:].isdigit() and (dates := _LIFE_DATES.search(text)):
+        return text[: dates.start()], f"{qualifier} {dates[1]}"
+    return text, qualifier
+
+
+@lru_cache(maxsize=CACHE_SIZE)
+def read_name(cell: str) -> Name:
+    value = (cell_values(cell) or ("",))[0]
+    text, remark = _split_remarks(value)
+    latin = in_latin_letters(text)
+    before_comma, _, behind_comma = latin.partition(", ")
+    head, legal_forms = split_legal_form(_words(before_comma))
+    after_comma: list[str] = []
+    if behind_comma:
+        both, later_forms = split_legal_form([*head, *_words(behind_comma)])
+        after_comma = _in_plain_form(both[len(head) :], latin)
+        legal_forms |= later_forms
+    words = [*(_in_plain_form(head, latin) or head), *after_comma][:_MOST_WORDS]
+    qualifier = _in_plain_form(_words(in_latin_letters(remark)), remark) if remark else []
+    return Name(
+        text=text,
+        folded=fold(value),
+        key=name_key(cell),
+        words=tuple(words),
+        qualifier=tuple(qualifier),
+        after_comma=tuple(after_comma[: len(words) - 1]),
+        legal_forms=legal_forms,
+        numbers=frozenset(_NUMBER.findall(" ".join(words))) or _NOTHING,
+        codes=_codes(latin) or _NOTHING,
+        directions=frozenset(_DIRECTIONS[word] for word in (*words, *qualifier) if word in _DIRECTIONS) or _NOTHING,
+        signs=signs_in(latin),
+        generation=next((word for word in words[1:] if word in ("jr", "sr")), ""),
+    )
+
+
+def bare_key(cell: str) -> str:
+    """The name key without a legal form."""
+    values = cell_values(cell)
+    words = fold_clean(split_qualifier(values[0])[0]).split() if values else []
+    bare, _ = split_legal_form(words)
+    return name_key(cell) if len(bare) == len(words) else sort_words(" ".join(bare))
+
+
+def whole_terms(cell: str) -> list[str]:
+    """The keys under which all of this name may be listed, its own first."""
+    name = read_name(cell)
+    terms = [
+        name.key,
+        sort_words(name.folded),
+        name_key(name.text),
+        bare_key(cell),
+        sort_words(" ".join(name.words)),
+        name.key.removeprefix("a "),
+    ]
+    if name.key == name.folded:
+        terms.append(name.key.replace(" ", ""))
+    if "\ufffd" in name.text:  # a letter with an accent was lost
+        terms += [name_key(name.text.replace("\ufffd", vowel)) for vowel in "aeiou"]
+    return list(filter(None, dict.fromkeys(terms)))
+
+
+def name_parts(cell: str) -> list[str]:
+    """The pieces of a cell that may be a name by themselves: 'Oslo' of 'Oslo, Norway', or its second line."""
+    values = cell_values(cell) or ("",)
+    text, qualifier = split_qualifier(values[0])
+    pieces = [piece for piece in _BREAK.split(text) if piece.strip()]
+    parts = [_TRAILING_NUMBER.sub("", text), *values[1:3], *pieces[:2], cell.strip().partition("\n")[0]]
+    if " " in qualifier:
+        parts.append(qualifier)
+    key = name_key(cell)
+    named = (part for part in dict.fromkeys(parts) if len(part) > 2 and not part.strip().isdigit())
+    return [part for part in named if name_key(part) not in ("", key)]
