@@ -16,7 +16,8 @@ def load(
     name: Annotated[str | None, Option(metavar="KB", help="Its name. Default: that of the first path.")] = None,
     id: Annotated[str | None, Option(metavar="COL", help="A plain list's column of ids. Default: the names.")] = None,
     label: Annotated[
-        str | None, Option(metavar="COL", help="A plain list's column of names. Default: find out.")
+        list[str] | None,
+        Option(metavar="COL", help="A plain list's column of names. Several are one name. Default: find out."),
     ] = None,
     alias: Annotated[
         list[str] | None, Option(metavar="COL", help="A plain list's column of other names. Repeatable.")

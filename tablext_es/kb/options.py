@@ -13,10 +13,10 @@ class LoadOptions:
     skip_malformed: bool = False
     # For a plain list:
     id: ColumnRef | None = None
-    label: ColumnRef | None = None
+    label: Sequence[ColumnRef] = ()  # several are one name
     alias: Sequence[ColumnRef] = ()
     type: Sequence[str] = ()
 
     @property
     def is_plain_list(self) -> bool:
-        return self.id is not None or self.label is not None
+        return self.id is not None or bool(self.label)

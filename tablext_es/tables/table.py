@@ -19,7 +19,7 @@ from tablext_es.tables.profile import (
     profile_columns,
 )
 from tablext_es.tables.totals import find_totals
-from tablext_es.values.text import digest, fold, name_key
+from tablext_es.values.text import clean, digest, fold, name_key
 
 ColumnRef = str | int
 
@@ -106,9 +106,15 @@ class Table:
         shown = {profile.decimal_comma for profile in self.profiles} - {None}
         return shown == {True} if shown else bool(self.notation.decimal_comma)
 
-    def names_in(self, column: int) -> list[str]:
-        """A column's cells, with a blank for each row of sums and each that cannot be trusted."""
-        names = list(self.columns[column])
+    def joined_cells(self, columns: Sequence[int]) -> list[str]:
+        """Each row's cells in these columns as one name. A single column's stay exactly as they are."""
+        if len(columns) == 1:
+            return list(self.columns[columns[0]])
+        return [" ".join(row[column].strip() for column in columns if clean(row[column])) for row in self.rows]
+
+    def names_in(self, *columns: int) -> list[str]:
+        """The same, with a blank for each row of sums and each that cannot be trusted."""
+        names = self.joined_cells(columns)
         for position in find_totals(self.rows, names):
             names[position] = ""
         if not self.faults:
@@ -158,6 +164,9 @@ class Table:
 
     def column_name(self, column: int) -> str:
         return self.headers[column] if self.headers[column].strip() else f"column {column + 1}"
+
+    def quote_columns(self, columns: Sequence[int]) -> str:
+        return " and ".join(repr(self.column_name(column)) for column in columns)
 
     def _lowest_tier(self) -> list[str]:
         line = self.around.get(self.header_row or 0, [])

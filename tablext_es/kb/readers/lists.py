@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tablext_es.kb.options import LoadOptions
 from tablext_es.kb.readers.parts import PartBatch
 from tablext_es.runtime.chunks import chunks
 from tablext_es.tables.output import distinct_names
+from tablext_es.tables.people import person_name_columns
 from tablext_es.tables.table import Table
 from tablext_es.tables.totals import find_totals, is_total_word
 from tablext_es.values.text import cell_values, clean, fold
@@ -15,12 +16,20 @@ from tablext_es.values.text import cell_values, clean, fold
 _ROWS_A_BATCH = 20_000
 
 
-def _ids(table: Table, options: LoadOptions, label: int) -> list[str]:
+def _label_columns(table: Table, options: LoadOptions) -> list[int]:
+    # Without a column of ids the names are the ids, which must stay what they were in earlier loads.
+    if not options.label and options.id is not None and (person := person_name_columns(table)):
+        return person
+    return table.key_columns(options.label)
+
+
+def _ids(table: Table, options: LoadOptions, label: Sequence[int]) -> list[str]:
     """Without a column of ids, the names; a name that repeats is followed by the row's other text."""
     if options.id is not None:
         return list(map(str.strip, table.columns[table.find_column(options.id)]))
-    names = list(map(str.strip, table.columns[label]))
-    uses, others = Counter(names), [i for i, own in enumerate(table.profiles) if own.type == "text" and i != label]
+    names = list(map(str.strip, table.joined_cells(label)))
+    uses = Counter(names)
+    others = [i for i, own in enumerate(table.profiles) if own.type == "text" and i not in label]
     return [
         ", ".join(filter(None, [name, *(clean(row[i]) for i in others)])) if name and uses[name] > 1 else name
         for name, row in zip(names, table.rows, strict=True)
@@ -49,15 +58,19 @@ class ListReader:
     def read(self, table: Table) -> Iterator[PartBatch]:
         options = self._options
         table.require_rows()
-        label = table.key_columns([] if options.label is None else [options.label])[0]
+        label = _label_columns(table, options)
+        labels = table.joined_cells(label)
         aliases = list(map(table.find_column, options.alias))
-        naming = {label, *aliases, label if options.id is None else table.find_column(options.id)}
+        naming = {*label, *aliases}
+        if options.id is not None:
+            naming.add(table.find_column(options.id))
         names = distinct_names(clean(table.column_name(i)) or f"column {i + 1}" for i in range(len(table.headers)))
         others = [(i, name) for i, name in enumerate(names) if i not in naming]
-        ids, totals = _ids(table, options, label), find_totals(table.rows, table.columns[label])
+        ids, totals = _ids(table, options, label), find_totals(table.rows, labels)
         notes = [*table.notes, *table.lost_dates]
-        if options.label is None and sum(profile.type == "text" for profile in table.profiles) > 1:
-            notes.append(f"The names were taken from {names[label]!r}. --label takes another column.")
+        if not options.label and sum(profile.type == "text" for profile in table.profiles) > 1:
+            taken = " and ".join(repr(names[position]) for position in label)
+            notes.append(f"The names were taken from {taken}. --label takes another column.")
         yield PartBatch(malformed=list(table.faults.values()), notes=notes)
         for positions in chunks(range(len(table.rows)), _ROWS_A_BATCH):
             batch = PartBatch()
@@ -67,7 +80,7 @@ class ListReader:
                 is_total = position in totals and not has_own_id
                 if is_total or table.row_numbers[position] in table.faults or not any(map(str.strip, row)):
                     continue
-                name = " ".join(row[label].split())
+                name = " ".join(labels[position].split())
                 if objection := self._objection(entity_id, name):
                     batch.malformed.append(f"row {table.row_numbers[position]} {objection}")
                     continue
