@@ -1,0 +1,79 @@
+"""Which columns of a `--to` list hold its ids and its names."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tablext_es.runtime.errors import InputError
+from tablext_es.tables.id_column import detect_id_column
+from tablext_es.tables.people import person_name_columns
+from tablext_es.tables.profile import detect_key
+from tablext_es.tables.table import ColumnRef, Table
+from tablext_es.values.text import fold
+
+_LEAST_VARIETY = 0.5  # of that of the most varied column; with less, it holds categories
+_NAMING_HEADERS = frozenset({"name", "company", "customer", "client", "supplier", "vendor", "organisation", "firma"})
+_PLACE_HEADERS = frozenset({"town", "city", "country", "state", "region", "street", "address", "ort", "stadt"})
+
+
+class ListColumns(NamedTuple):
+    id: int | None  # None where the names serve as ids
+    label: Sequence[int]
+
+
+def _name_candidates(table: Table, id_column: int | None) -> dict[int, list[str]]:
+    """The distinct values of each column that may hold the names. Namesakes must not make a town look likelier."""
+    values = {
+        position: list(dict.fromkeys(filter(None, cells)))
+        for position, cells in enumerate(table.columns)
+        if position != id_column and table.profiles[position].type == "text"
+    }
+    most = max(map(len, values.values()), default=0)
+    varied = {position: own for position, own in values.items() if own and len(own) >= _LEAST_VARIETY * most}
+    if any(_NAMING_HEADERS.intersection(fold(table.headers[position]).split()) for position in varied):
+        return {
+            position: own for position, own in varied.items() if fold(table.headers[position]) not in _PLACE_HEADERS
+        }
+    return varied
+
+
+def _likeliest_names(table: Table, id_column: int | None) -> list[int]:
+    if person := person_name_columns(table):
+        return person
+    candidates = _name_candidates(table, id_column)
+    positions = list(candidates)
+    found = detect_key(
+        [table.headers[position] for position in positions],
+        list(candidates.values()),
+        [table.profiles[position].type for position in positions],
+    )
+    if found is not None:
+        return [positions[found]]
+    if id_column is not None:
+        return [id_column]  # a list of codes
+    if len(table.headers) == 1:
+        return [0]
+    raise InputError(f"{table.id} has no column of names. Choose one with --label.")
+
+
+def find_list_columns(table: Table, id: ColumnRef | None, label: Sequence[ColumnRef]) -> ListColumns:
+    """Those that the user named, and the likeliest for the rest."""
+    table.require_rows()
+    named = table.key_columns(label) if label else []
+    if id is not None:
+        id_column: int | None = table.find_column(id)
+    elif named or table.key is not None:
+        id_column = detect_id_column(table, named or _likeliest_names(table, None))
+    else:
+        id_column = detect_id_column(table, [0])
+    return ListColumns(id_column, named or _likeliest_names(table, id_column))
+
+
+def describe_list_columns(table: Table, columns: ListColumns) -> str:
+    names = table.quote_columns(columns.label)
+    if columns.id is None:
+        return (
+            f"The names were taken from {names}. They serve as ids too, as no column of ids is unique and filled. "
+            "--id and --label take other columns."
+        )
+    ids = table.quote_columns([columns.id])
+    return f"The ids were taken from {ids}, and the names from {names}. --id and --label take other columns."
