@@ -20,19 +20,23 @@ class CorpusCopy:
     tables: int | None  # None where it is damaged
 
 
-def _path_digest(path: str) -> str:
+def path_digest(path: str) -> str:
     return digest(path.encode(errors="replace"))
 
 
 def copy_address(address: Address, corpus: Location) -> Address:
-    steps = [address.prefix, "corpus", _path_digest(source_id(corpus))]
+    steps = [address.prefix, "corpus", path_digest(source_id(corpus))]
     return replace(address, prefix=name_separator(address.prefix).join(steps))
 
 
-def copy_addresses(store: Store) -> list[Address]:
-    pattern = re.compile(rf"({store.address.prefix}[-_]corpus[-_][0-9a-f]{{16}})-[a-z]+")
+def addresses_beside(store: Store, kind: str) -> list[Address]:
+    pattern = re.compile(rf"({store.address.prefix}[-_]{kind}[-_][0-9a-f]{{16,}})-[a-z]+([-_]\d+)?")
     prefixes = {found[1] for name in store.engine.index_names() if (found := pattern.fullmatch(name))}
     return [replace(store.address, prefix=prefix) for prefix in sorted(prefixes)]
+
+
+def copy_addresses(store: Store) -> list[Address]:
+    return addresses_beside(store, "corpus")
 
 
 def describe_copy(address: Address) -> CorpusCopy:
@@ -41,7 +45,7 @@ def describe_copy(address: Address) -> CorpusCopy:
         # The prefix ends in a digest of the path, which is any table's file or a folder above it.
         table = corpus.any_table()
         paths = [table["file"], *map(str, PurePath(table["file"]).parents)] if table else []
-        path = next((path for path in paths if address.prefix.endswith(_path_digest(path))), None)
+        path = next((path for path in paths if address.prefix.endswith(path_digest(path))), None)
         return CorpusCopy(address.prefix, path, corpus.table_count)
 
     with closing(Store(address)) as store:

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from tablext_es.collection.copies import CorpusCopy, copy_addresses, describe_copy
+from tablext_es.collection.lists import ListCopy, describe_list, list_addresses
 from tablext_es.corpus.reader import Corpus
 from tablext_es.engine.queries import where
 from tablext_es.engine.schema import COLUMNS, ROWS, TABLES
@@ -20,6 +21,7 @@ class Status:
     entities: int
     knowledge_bases: dict[str, int] = field(default_factory=dict)  # entities, by name
     corpora: list[CorpusCopy] = field(default_factory=list)  # the collections that `corpus=` has made
+    lists: list[ListCopy] = field(default_factory=list)  # and those that `to=` has made
 
 
 def collection_status(store: Store) -> Status:
@@ -28,7 +30,10 @@ def collection_status(store: Store) -> Status:
         sizes = {name: int(kb["entities"]) for name, kb in state.knowledge_bases.items()}
         return Status(corpus.count(TABLES), corpus.count(COLUMNS), corpus.count(ROWS), sum(sizes.values()), sizes)
 
-    return replace(store.read(count), corpora=list(map(describe_copy, copy_addresses(store))))
+    status = store.read(count)
+    corpora = list(map(describe_copy, copy_addresses(store)))
+    lists = list(map(describe_list, list_addresses(store)))
+    return replace(status, corpora=corpora, lists=lists)
 
 
 def _holds_file(address: Address, file: str) -> bool:

@@ -4,8 +4,9 @@ import os
 import shlex
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from tablext_es.engine.queries import AtMost, Query
@@ -38,7 +39,19 @@ class LoadReport:
     notes: Sequence[str] = ()  # on how the files were read
 
 
-def _default_name(location: str) -> str:
+@dataclass(frozen=True)
+class Load:
+    """A knowledge base that is to be loaded, wherever its entities come from."""
+
+    name: str
+    signature: str
+    origin: str
+    source: str  # as the user named it
+    stage: Callable[[Staging], list[str]]  # reads the entities, and returns notes on that
+    may_replace_another: bool = True  # of this name, from another origin
+
+
+def default_name(location: str) -> str:
     name = os.path.basename(sources.source_id(location).partition("?")[0].rstrip("/"))
     for _ in range(0 if os.path.isdir(location) else sum(map(bool, sources.split_suffixes(name)))):
         name = os.path.splitext(name)[0]
@@ -77,7 +90,7 @@ def _stage(
     return notes
 
 
-def _origin(location: str) -> str:
+def origin_of(location: str) -> str:
     """A URL's query tells two files apart, but may hold a key."""
     name = sources.printable(sources.source_id(location))
     place, _, query = name.partition("?") if sources.is_url(location) else (name, "", "")
@@ -154,24 +167,29 @@ def load_knowledge_base(
     files = [file for location in locations for file in sources.walk(location, DUMP_SUFFIXES)]
     if not files:
         raise InputError(f"There is no dump or table in {', '.join(locations) or 'the call'}. Check the path.")
-    name, path = options.name or _default_name(locations[0]), staging_path(store)
+    name = options.name or default_name(locations[0])
     stamps = [(sources.source_id(file), sources.file_signature(file) or uuid.uuid4().hex) for file in files]
     signature = digest(ascii((READER_VERSION, name, stamps, reading, options)).encode())
-    origin = _origin(locations[0])
+    stage = partial(_stage, files=files, reading=reading, options=options, on_progress=on_progress)
+    source = sources.without_credentials(locations[0])
+    load = Load(name, signature, origin_of(locations[0]), source, stage, may_replace_another=bool(options.name))
+    return run_load(store, load, on_progress)
+
+
+def run_load(store: Store, load: Load, on_progress: OnProgress) -> LoadReport:
+    name, signature, origin, path = load.name, load.signature, load.origin, staging_path(store)
     with store.writer() as writer:
         previous = KnowledgeBase(**record) if (record := writer.state.knowledge_bases.get(name)) else None
         if previous and previous.signature == signature:
             return LoadReport(name, previous.entities, was_unchanged=True)
-        if previous and not options.name:
+        if previous and not load.may_replace_another:
             _refuse_namesake(previous, origin)
         try:
             with open_staging(path, signature) as staging:
-                notes = _stage(staging, files, reading, options, on_progress)
+                notes = load.stage(staging)
                 kb, skipped = _write(writer, staging, path, name, signature, on_progress), staging.skipped_lines
             if not kb.entities:
-                raise InputError(
-                    f"There is no entity in {sources.without_credentials(locations[0])}. Check the file and --language."
-                )
+                raise InputError(f"There is no entity in {load.source}. Check the file and --language.")
         except InputError:  # running again would not help, so nothing is kept for that
             _abandon_load(writer)
             remove_staging(path)
