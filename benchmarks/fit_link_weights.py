@@ -42,7 +42,7 @@ def fold_of(path):
 
 def mentions(path, options):
     table = load_table(path, ReadOptions(header=options.get("header")))
-    column, by_row = mention_column(table, table.key_columns([options["key"]] if "key" in options else [])[0])
+    column, by_row = mention_column(table, table.key_columns([options["key"]] if "key" in options else []))
     return column, dict(zip(table.row_numbers, by_row, strict=True))
 
 

@@ -96,18 +96,22 @@ def drop(
     corpus: Annotated[
         str | None, Option(metavar="PATH", help="Drop the collection that `extend --corpus PATH` made.")
     ] = None,
+    to: Annotated[str | None, Option(metavar="LIST", help="Drop the collection that `link --to LIST` made.")] = None,
     store: options.Store = None,
     prefix: options.Prefix = None,
 ) -> None:
-    """Delete one collection, with the copies that --corpus made beside it."""
+    """Delete one collection, with the copies that --corpus and --to made beside it."""
+    if corpus and to:
+        raise InputError("--corpus and --to each name a collection to drop. Give one of them.")
     with options.open_client(store, prefix) as opened, opened.collection_for(corpus) if corpus else opened as tablext:
         if not yes:
-            raise InputError(f"This deletes the whole collection {tablext.prefix!r}. Add --yes to do it.")
-        dropped = tablext.drop()
+            doomed = f"the store's copy of {to}" if to else f"the whole collection {tablext.prefix!r}"
+            raise InputError(f"This deletes {doomed}. Add --yes to do it.")
+        dropped = tablext.drop_list(to) if to else tablext.drop()
         for name in dropped:
             say(f"Dropped the collection {name!r}.")
         if not dropped:
-            wanted = f"for {corpus}" if corpus else repr(tablext.prefix)
+            wanted = f"for {corpus or to}" if corpus or to else repr(tablext.prefix)
             say(f"There is no collection {wanted} in this store, so nothing was dropped.")
 
 
@@ -132,8 +136,11 @@ def status(
         for copy in found.corpora:
             size = "damaged" if copy.tables is None else count(copy.tables, "table")
             lines.append(f"--corpus {copy.path or f'(prefix {copy.prefix})'}: {size}")
+        for kept in found.lists:
+            size = "not loaded" if kept.entities is None else count(kept.entities, "entity", "entities")
+            lines.append(f"--to {kept.path or f'(prefix {kept.prefix})'}: {size}")
         emit("\n".join([*lines, ""]).encode())
-    if not (found.tables or found.entities or found.corpora):
+    if not (found.tables or found.entities or found.corpora or found.lists):
         say("The store is empty. docs/getting-data.md says where to find tables and knowledge bases.")
 
 

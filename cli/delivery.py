@@ -15,7 +15,7 @@ from tablext_es.calls.batch import Failure
 from tablext_es.cli.terminal import count, emit, say
 from tablext_es.formats import writing
 from tablext_es.formats.ledger import Entry, user_ledger
-from tablext_es.formats.protection import IsSource, protect_input, protect_work
+from tablext_es.formats.protection import IsSource, protect_input, protect_list, protect_work
 from tablext_es.formats.reading import FIRST_SHEET
 from tablext_es.formats.replacing import replacing
 from tablext_es.formats.result import Result
@@ -44,9 +44,12 @@ class Destination:
     is_folder: bool
     overwrite: bool
     inputs: Sequence[str]
+    list_file: str | None = None  # that --to names
 
     @classmethod
-    def of(cls, inputs: Sequence[str], path: str | None, format: str | None, overwrite: bool) -> "Destination":
+    def of(
+        cls, inputs: Sequence[str], path: str | None, format: str | None, overwrite: bool, list_file: str | None = None
+    ) -> "Destination":
         path = None if path == "-" else path
         is_folder = path is not None and (os.path.isdir(path) or path.endswith(os.sep))
         if path and not is_folder:
@@ -57,13 +60,14 @@ class Destination:
             format = writing.format_of(f"the format {format!r}", format or "csv")
         if not path and format in ("xlsx", "parquet") and sys.stdout.isatty():
             raise InputError(f"A terminal cannot show {format}. Add -o FILE.")
-        destination = cls(path, format, is_folder, overwrite, inputs)
+        destination = cls(path, format, is_folder, overwrite, inputs, list_file)
         if path and not is_folder:
             destination._protect(path, inputs)
         return destination
 
     def _protect(self, path: str, tables: Iterable[str], is_source: IsSource | None = None) -> None:
         """With `is_source`, also from replacing anything but an untouched result."""
+        protect_list(path, self.list_file)
         if self.overwrite:
             return
         for table in tables:

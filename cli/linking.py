@@ -20,12 +20,28 @@ def _preview(links: Links) -> None:
 
 def link(
     files: options.Files,
-    key: Annotated[str | None, Option(metavar="COL", help="The column of names: a header, or a number from 1.")] = None,
+    key: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="The column of names: a header, or a number from 1. Several are one name."),
+    ] = None,
+    to: Annotated[
+        str | None, Option(metavar="LIST", help="Link to this table alone, loading it first if it is new or changed.")
+    ] = None,
+    id: Annotated[str | None, Option(metavar="COL", help="The list's column of ids. Default: find out.")] = None,
+    label: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="The list's column of names. Several are one name. Default: find out."),
+    ] = None,
+    to_sheet: Annotated[str | None, Option(metavar="NAME", help="The list's sheet. Default: the first.")] = None,
+    to_header: Annotated[
+        bool | None, Option("--to-header/--to-no-header", help="Whether the list has a header. Default: find out.")
+    ] = None,
     kb: Annotated[str | None, Option("--kb", metavar="KB", help="Only this knowledge base.")] = None,
     type: Annotated[list[str] | None, Option(metavar="NAME", help="Only entities of this type. Repeatable.")] = None,
     all_columns: Annotated[bool, Option("--all-columns", help="Link every text column.")] = False,
     decisions: Annotated[
-        str | None, Option(metavar="FILE", help="An earlier result with your edits, which win.")
+        list[str] | None,
+        Option(metavar="FILE", help="An earlier result with your edits, which win. Repeatable; a later file wins."),
     ] = None,
     method: Annotated[
         str, Option(metavar="M", help="auto, lookup, refined, factbase, embeddings, ontology, hybrid-1 or hybrid-2.")
@@ -49,11 +65,16 @@ def link(
     trace: options.Trace = False,
 ) -> None:
     """Find which entity each row is."""
-    destination = Destination.of([*files, *([decisions] if decisions else [])], output, format, overwrite)
+    destination = Destination.of([*files, *(decisions or ())], output, format, overwrite, list_file=to)
     arguments: LinkArguments = {
         **options.reading(header, destination.sheet(sheet), separator, encoding, notation),
         "key": key,
         "kb": kb,
+        "to": to,
+        "id": id,
+        "label": label,
+        "to_sheet": to_sheet,
+        "to_header": to_header,
         "type": type,
         "all_columns": all_columns,
         "decisions": decisions,

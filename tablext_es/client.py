@@ -23,8 +23,10 @@ from tablext_es.calls.arguments import (
     split_arguments,
 )
 from tablext_es.calls.batch import Failure, run_each, worker_store
+from tablext_es.calls.target import open_target
 from tablext_es.collection.copies import copy_address
-from tablext_es.collection.dropping import drop_collection
+from tablext_es.collection.dropping import drop_collection, drop_copies
+from tablext_es.collection.lists import list_addresses
 from tablext_es.collection.status import Status, collection_status, is_source
 from tablext_es.corpus.indexing import Indexer, IndexReport
 from tablext_es.corpus.inputs import Inputs, from_bytes
@@ -40,7 +42,7 @@ from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.pipeline import extend_table
 from tablext_es.extend.result import Extension
 from tablext_es.formats.reading import ReadOptions
-from tablext_es.formats.sources import Location
+from tablext_es.formats.sources import STANDARD_INPUT, Location
 from tablext_es.kb.catalog import knowledge_bases
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.loading import LoadReport, load_knowledge_base, remove_knowledge_base
@@ -48,7 +50,7 @@ from tablext_es.kb.lookup import Entities
 from tablext_es.kb.options import LoadOptions
 from tablext_es.link.model import Scored, mention_column
 from tablext_es.link.options import LinkOptions
-from tablext_es.link.pipeline import key_position, link_table
+from tablext_es.link.pipeline import key_positions, link_table
 from tablext_es.link.result import Links
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, ignore
@@ -76,11 +78,11 @@ def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Cal
     return store.read(lambda state: work(Entities(store.engine, knowledge_bases(state, kb), types)), reads_corpus=False)
 
 
-def _link(options: LinkOptions, store: Store, table: Table, on_progress: OnProgress) -> Links:
-    links = _with_entities(
-        store, options.kb, options.type, lambda found: link_table(found, table, options, on_progress)
-    )
-    return replace(links, is_source=partial(is_source, [store.address]))
+def _link(
+    options: LinkOptions, finish: Callable[[Links], Links], store: Store, table: Table, on_progress: OnProgress
+) -> Links:
+    work = partial(link_table, given=table, options=options, on_progress=on_progress)
+    return finish(_with_entities(store, options.kb, options.type, work))
 
 
 def _then(work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
@@ -175,8 +177,12 @@ class Tablext:
             return remove_tables(journal, [table for given in tables for table in as_list(given)])
 
     def drop(self) -> list[str]:
-        """Deletes this collection and those that `corpus=` made beside it. Returns the prefixes of the deleted."""
+        """Deletes this collection and those that `corpus=` and `to=` made beside it. Returns their prefixes."""
         return drop_collection(self._store, is_copy=self._main is not None)
+
+    def drop_list(self, to: Location) -> list[str]:
+        """Deletes only what `to=` keeps for this path or URL. Returns the prefixes of the deleted."""
+        return drop_copies(list_addresses(self._store, to))
 
     def status(self) -> Status:
         return collection_status(self._store)
@@ -231,7 +237,8 @@ class Tablext:
     ) -> Iterator[Any]:
         """Extends every table in files and folders, in order, on all cores. `then` runs in the workers too."""
         reading, options = extend_options(arguments)
-        return self._each(paths, reading, partial(_then, partial(_extend, options), then))
+        work = partial(_then, partial(_extend, options), then)
+        return run_each(self._store, as_list(paths), reading, work, self._on_progress)
 
     def extend_entities(self, entities: Sequence[Entity], **arguments: Unpack[ExtendArguments]) -> Extension:
         """The same for entities that `with_entities` found, which need no linking."""
@@ -241,9 +248,11 @@ class Tablext:
         return _extend(extend_options({**arguments, "key": 1})[1], self._store, names, links)
 
     def link(self, table: TableLike, **arguments: Unpack[LinkArguments]) -> Links:
-        """The entity of each row of a path, a URL, a data frame or a list of names."""
-        reading, options = link_options(arguments)
-        return _link(options, self._store, load_table(table, reading), self._on_progress)
+        """The entity of each row of a path, a URL, a data frame or a list of names. `to=` takes the same."""
+        reading, options, list_options = link_options(arguments)
+        loaded = load_table(table, reading)
+        with open_target(self._store, list_options, self._on_progress) as target:
+            return _link(options, target.finish, target.store, loaded, self._on_progress)
 
     @overload
     def link_each(self, paths: Locations, **arguments: Unpack[LinkArguments]) -> Iterator[Links | Failure]: ...
@@ -255,22 +264,31 @@ class Tablext:
         self, paths: Locations, then: Callable[[Links], Any] | None = None, **arguments: Unpack[LinkArguments]
     ) -> Iterator[Any]:
         """Links every table in files and folders, in order, on all cores. `then` runs in the workers too."""
-        reading, options = link_options(arguments)
-        is_one_file = len(locations := as_list(paths)) == 1 and not os.path.isdir(locations[0])
-        work = partial(_link, options, on_progress=self._on_progress if is_one_file else ignore)
-        return self._each(paths, reading, partial(_then, work, then))
+        reading, options, list_options = link_options(arguments)
+        locations = as_list(paths)
+        if isinstance(list_options.to, str) and list_options.to == STANDARD_INPUT and STANDARD_INPUT in locations:
+            raise InputError("Standard input cannot be both the table and the list. Give a file for one of them.")
+        is_one_file = len(locations) == 1 and not os.path.isdir(locations[0])
+        on_progress = self._on_progress if is_one_file else ignore
+
+        def results() -> Iterator[Any]:
+            with open_target(self._store, list_options, self._on_progress) as target:
+                work = partial(_link, options, target.finish, on_progress=on_progress)
+                yield from run_each(target.store, locations, reading, partial(_then, work, then), self._on_progress)
+
+        return results()
 
     def write_ontologies(self, table: TableLike, folder: Location, **arguments: Unpack[LinkArguments]) -> list[Path]:
         """Writes the table and its block of the knowledge base as OWL, for an outside matcher."""
         from tablext_es.link.paper.alignment import write_ontologies
         from tablext_es.link.paper.ontology import build_ontology
 
-        reading, options = link_options({**arguments, "method": "ontology"})
+        reading, options, list_options = link_options({**arguments, "method": "ontology"})
         loaded = load_table(table, reading)
-        column, _ = mention_column(loaded, key_position(loaded, options))
-        return write_ontologies(
-            self.with_entities(partial(build_ontology, column=column), options.kb, options.type), folder
-        )
+        column, _ = mention_column(loaded, key_positions(loaded, options))
+        with open_target(self._store, list_options, self._on_progress) as target:
+            ontology = _with_entities(target.store, options.kb, options.type, partial(build_ontology, column=column))
+        return write_ontologies(ontology, folder)
 
     def with_entities(self, work: Callable[[Entities], T], kb: str | None = None, types: Sequence[str] = ()) -> T:
         """Runs low-level lookups against one consistent state of the knowledge bases."""
@@ -308,7 +326,3 @@ class Tablext:
         from tablext_es.collection.kibana import create_data_views
 
         return create_data_views(self._store.address, kibana_url or os.environ.get("TABLEXT_KIBANA_URL"))
-
-    def _each(self, paths: Locations, reading: ReadOptions, work: Callable[[Store, Table], T]) -> Iterator[T | Failure]:
-        locations: Sequence[str] = as_list(paths)
-        return run_each(self._store, locations, reading, work, self._on_progress)

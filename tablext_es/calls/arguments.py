@@ -1,8 +1,9 @@
 """The client's keyword arguments, and how they become options and tables."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import fields, replace
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from tablext_es.extend.options import ExtendOptions
@@ -10,8 +11,8 @@ from tablext_es.extend.recipe import Recipe, read_recipe
 from tablext_es.formats.frames import table_from_memory
 from tablext_es.formats.reading import FIRST_SHEET, ReadOptions, only_table, read_tables
 from tablext_es.formats.sources import Location, walk
-from tablext_es.link.decisions import sheet_of_decisions
-from tablext_es.link.options import LinkOptions
+from tablext_es.link.decisions.layout import sheet_of_decisions
+from tablext_es.link.options import LinkOptions, ListOptions
 from tablext_es.runtime.errors import InputError
 from tablext_es.tables.table import ColumnRef, Table
 
@@ -48,12 +49,17 @@ class ExtendArguments(ReadArguments, total=False):
 
 
 class LinkArguments(ReadArguments, total=False):
-    key: ColumnRef | None
+    key: ColumnRef | Sequence[ColumnRef] | None
     kb: str | None
+    to: TableLike
+    id: ColumnRef | None
+    label: ColumnRef | Sequence[ColumnRef] | None
+    to_sheet: str | None
+    to_header: bool | None
     type: str | Sequence[str] | None
     method: str
     all_columns: bool
-    decisions: TableLike
+    decisions: TableLike | Sequence[TableLike]
     decided_rows: Mapping[int, str | None] | None
     alignment: Location | None
 
@@ -63,14 +69,14 @@ class LoadArguments(ReadArguments, total=False):
     language: str
     skip_malformed: bool
     id: ColumnRef | None
-    label: ColumnRef | None
+    label: ColumnRef | Sequence[ColumnRef] | None
     alias: ColumnRef | Sequence[ColumnRef] | None
     type: str | Sequence[str] | None
 
 
 def as_list(value: Any) -> list[Any]:
     """One value or several; paths become text."""
-    values = [value] if isinstance(value, str | int | os.PathLike) else value
+    values = [value] if isinstance(value, str | Integral | os.PathLike) else value
     return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in values]
 
 
@@ -100,12 +106,32 @@ def extend_options(arguments: ExtendArguments) -> tuple[ReadOptions, ExtendOptio
     return reading, options
 
 
-def link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions]:
-    reading, options = split_arguments(LinkOptions, arguments)
-    if isinstance(given := options.decisions, str | os.PathLike):
-        options = replace(
-            options, decisions=sheet_of_decisions(read_tables(os.path.expanduser(given), ReadOptions(header=True)))
-        )
-    elif given is not None:
-        options = replace(options, decisions=load_table(given, reading))
-    return reading, options
+def _is_one_table(given: object) -> bool:
+    """A list may be one table's records, or several tables."""
+    if not isinstance(given, list | tuple):
+        return True
+    if all(isinstance(item, list | tuple) for item in given):
+        return any(isinstance(cell, str) for item in given for cell in item)  # rows of cells
+    return all(isinstance(item, Mapping) and not _has_columns(item) for item in given)
+
+
+def _has_columns(mapping: Mapping[Any, Any]) -> bool:
+    return all(isinstance(value, Sized) and not isinstance(value, str) for value in mapping.values())
+
+
+def _load_decisions(source: TableLike) -> Table:
+    if isinstance(source, str | os.PathLike):
+        return sheet_of_decisions(read_tables(os.path.expanduser(source), ReadOptions(header=True)))
+    return load_table(source, ReadOptions())
+
+
+def link_options(arguments: LinkArguments) -> tuple[ReadOptions, LinkOptions, ListOptions]:
+    of_list = {field.name for field in fields(ListOptions)}
+    own = {name: value for name, value in arguments.items() if name not in of_list}
+    if (decisions := own.get("decisions")) is not None:
+        sources = [decisions] if _is_one_table(decisions) else as_list(decisions)
+        own["decisions"] = list(map(_load_decisions, sources))
+    reading, options = split_arguments(LinkOptions, own)
+    _, list_options = split_arguments(ListOptions, {name: arguments.get(name) for name in of_list})
+    list_options.check(options)
+    return reading, options, list_options

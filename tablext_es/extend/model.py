@@ -10,7 +10,9 @@ from tablext_es.corpus.reader import Corpus, CorpusTable
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.formats.sources import source_id
 from tablext_es.kb.lookup import Entities
+from tablext_es.link.decisions.reading import EditedFile, Reference
 from tablext_es.link.model import Scored
+from tablext_es.link.result import scoped_id
 from tablext_es.tables.profile import ValueType
 from tablext_es.tables.table import Table
 from tablext_es.values.units import Unit, header_measure
@@ -50,6 +52,7 @@ class Job:
     entities: Entities | None = None
     wanted: Wanted | None = None
     links: dict[int, Scored] = field(default_factory=dict)  # by row, once they are known
+    linked_file: EditedFile | None = None  # what the table's own links say, where `link -o` wrote it
     notes: list[str] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
 
@@ -60,6 +63,22 @@ class Job:
     @cached_property
     def key_cells(self) -> Sequence[str]:
         return self.table.names_in(self.key_columns[0])
+
+    @cached_property
+    def rejected_links(self) -> dict[int, Reference]:
+        """By row, the entity that tablext proposed and the user did not take."""
+        rows = self.linked_file.rows if self.linked_file else ()
+        return {
+            position: row.proposed
+            for position, row in enumerate(rows)
+            if row.proposed and (row.entity is None or row.entity.id != row.proposed.id)
+        }
+
+    @property
+    def identities(self) -> dict[int, str]:
+        """By row, something that differs between rows of one name that are known to be different things."""
+        rejected = {row: f"not {reference.text}" for row, reference in self.rejected_links.items()}
+        return rejected | {row: scoped_id(link.entity.kb, link.entity.id) for row, link in self.links.items()}
 
     @cached_property
     def _own_file(self) -> str:

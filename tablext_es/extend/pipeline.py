@@ -11,12 +11,14 @@ from rapidfuzz import fuzz, process
 from tablext_es.corpus.reader import Corpus
 from tablext_es.extend.auto.method import AUTO
 from tablext_es.extend.columns import name_with_source
+from tablext_es.extend.linked_file import find_key_columns, read_links, without_rejected
 from tablext_es.extend.method import Method
 from tablext_es.extend.model import Found, Group, Job, Wanted
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Choice, Recipe, RowFinder
 from tablext_es.extend.result import EMPTY, Column, Extension
 from tablext_es.kb.lookup import Entities
+from tablext_es.link.decisions.layout import all_result_columns
 from tablext_es.link.model import Scored
 from tablext_es.tables.headers import is_telling
 from tablext_es.tables.output import distinct_names
@@ -35,7 +37,7 @@ def _method(name: str) -> Method:
 
 
 def _find_groups(job: Job, method: Method) -> tuple[Found, list[Group]]:
-    found = method.search(job)
+    found = without_rejected(job, method.search(job))
     if not found.matches:
         if job.entities is None:
             job.corpus.require_tables()
@@ -90,10 +92,11 @@ def _answer(job: Job, wanted: Wanted, method: Method, unit: str = "") -> Column 
 
 def _blank_columns(job: Job) -> list[Wanted]:
     table = job.table
+    left_alone = {*job.key_columns, *all_result_columns(table)}
     wanted = [
         Wanted(table.headers[position], position)
         for position, cells in enumerate(table.columns)
-        if position not in job.key_columns and not all(map(str.strip, cells))
+        if position not in left_alone and not all(map(str.strip, cells))
     ]
     if not wanted:
         job.notes.append("The table has no blank cell to fill. Leave out --fill to get new columns.")
@@ -143,7 +146,9 @@ def extend_table(
 ) -> Extension:
     """`links` gives the rows' entities where the caller knows them."""
     table.require_rows()
-    job = Job(table, table.key_columns(options.key), options, corpus, entities, links=dict(links or {}))
+    key_columns = find_key_columns(table, options.key)
+    linked_file = read_links(table, key_columns[0])
+    job = Job(table, key_columns, options, corpus, entities, links=dict(links or {}), linked_file=linked_file)
     method = _method(options.method)
     if options.recipe or options.fill or options.add:
         wanted = [*(_blank_columns(job) if options.fill else ()), *map(Wanted, dict.fromkeys(options.add))]

@@ -24,6 +24,12 @@ def protect_input(path: Location, table_id: str) -> None:
         raise InputError(f"{os.fspath(path)} is the input. Write to another file, or add --overwrite.")
 
 
+def protect_list(path: Location, list_file: str | None) -> None:
+    """No result holds the list's rows, so not even --overwrite replaces it."""
+    if list_file and is_input(path, os.path.expanduser(list_file)):
+        raise InputError(f"{os.fspath(path)} is the list that --to links to. Write to another file.")
+
+
 def protect_work(path: Location, is_source: IsSource | None) -> None:
     """Only an untouched result can be made again. An edited one may have been renamed, so any other file stays."""
     target = Path(path).expanduser()

@@ -38,7 +38,8 @@ def knowledge_bases(state: State, name: str | None = None) -> list[KnowledgeBase
     """The named one, or all."""
     if not state.knowledge_bases:
         raise UnusableStoreError(
-            "The store holds no knowledge base. Load one with `tablext kb load PATH`; docs/getting-data.md lists some."
+            "The store holds no knowledge base. Load one with `tablext kb load PATH`; docs/getting-data.md lists some. "
+            "To link to a table of your own, add --to LIST."
         )
     if name is not None and name not in state.knowledge_bases:
         raise UnusableStoreError(

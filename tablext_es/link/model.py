@@ -33,15 +33,16 @@ class MentionColumn:
     context: Sequence[ContextColumn] = ()
 
 
-def mention_column(table: Table, position: int) -> tuple[MentionColumn, list[Mention | None]]:
-    """A column's distinct mentions, and the mention of each row."""
-    others = [i for i in range(len(table.headers)) if i != position]
+def mention_column(table: Table, positions: Sequence[int]) -> tuple[MentionColumn, list[Mention | None]]:
+    """The distinct mentions of the name that stands in these columns, and the mention of each row."""
+    others = [i for i in range(len(table.headers)) if i not in positions]
     by_row = [
-        Mention(name, (*row[:position], *row[position + 1 :])) if fold(name) else None
-        for name, row in zip(table.names_in(position), table.rows, strict=True)
+        Mention(name, tuple(row[i] for i in others)) if fold(name) else None
+        for name, row in zip(table.names_in(*positions), table.rows, strict=True)
     ]
     context = [ContextColumn(i, table.headers[i], table.profiles[i]) for i in others]
-    return MentionColumn(table.headers[position], list(dict.fromkeys(filter(None, by_row))), context), by_row
+    header = " ".join(table.headers[position] for position in positions)
+    return MentionColumn(header, list(dict.fromkeys(filter(None, by_row))), context), by_row
 
 
 class Scored(NamedTuple):

@@ -2,16 +2,20 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.auto.linker import link_auto
-from tablext_es.link.decisions import apply_decisions, decide_rows, without_results
+from tablext_es.link.decisions.applying import apply_decisions, decide_rows
+from tablext_es.link.decisions.layout import linked_columns, without_results
+from tablext_es.link.decisions.precedents import is_about_another_column
 from tablext_es.link.model import Linker, Mention, MentionColumn, Verdict, mention_column
 from tablext_es.link.options import LinkOptions
 from tablext_es.link.result import Link, LinkedColumn, Links, Property, RunnerUp
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, Progress, ignore
+from tablext_es.tables.people import person_name_columns
 from tablext_es.tables.table import Table
 
 _BLOCK_SIZE = 1_500  # rows that are weighed together; it bounds the memory
@@ -61,9 +65,9 @@ def _properties(column: MentionColumn, agreements: Counter[tuple[int, str]]) -> 
 
 
 def _link_column(
-    entities: Entities, table: Table, position: int, linker: Linker, on_progress: OnProgress
+    entities: Entities, table: Table, positions: Sequence[int], linker: Linker, on_progress: OnProgress
 ) -> LinkedColumn:
-    column, by_row = mention_column(table, position)
+    column, by_row = mention_column(table, positions)
     links: dict[Mention | None, Link] = {None: Link(0, "")}
     types, agreements, typed = Counter[str](), Counter[tuple[int, str]](), 0
     for block in blocks(column):
@@ -77,51 +81,85 @@ def _link_column(
         on_progress(Progress("Linking", len(links) - 1, "rows", (len(links) - 1) / len(column.mentions)))
     rows = [
         Link(number, key, *links[mention][2:])
-        for number, key, mention in zip(table.row_numbers, table.columns[position], by_row, strict=True)
+        for number, key, mention in zip(table.row_numbers, table.joined_cells(positions), by_row, strict=True)
     ]
     return LinkedColumn(
-        position + 1, column.header, _column_type(entities, types, typed), rows, _properties(column, agreements)
+        positions[0] + 1, column.header, _column_type(entities, types, typed), rows, _properties(column, agreements)
     )
 
 
-def key_position(table: Table, options: LinkOptions) -> int:
+def key_positions(table: Table, options: LinkOptions) -> list[int]:
+    """The columns that together hold each row's name."""
     table.require_rows()
-    if options.key is None and options.method != "auto":
+    if options.key:
+        return table.key_columns(options.key)
+    if person := person_name_columns(table):
+        return person
+    if options.method != "auto":
         from tablext_es.link.paper.lookups import label_column
 
         if (position := label_column(table)) is not None:
-            return position
-    return table.key_columns([] if options.key is None else [options.key])[0]
+            return [position]
+    return table.key_columns([])
+
+
+def _edited_files(
+    given: Table, table: Table, key: Sequence[int], links: list[Link], options: LinkOptions
+) -> list[Table]:
+    """The table itself, where it is an earlier result for the same column, and then the files that win over it."""
+    headers = [table.column_name(position) for position in key]
+    for file in options.decisions:
+        if is_about_another_column(file, headers, links):
+            raise InputError(
+                f"The links in {file.id} are those of {file.quote_columns(linked_columns(file))}, "
+                f"not of {table.quote_columns(key)}. Check --key."
+            )
+    if table is given or is_about_another_column(given, headers, links):
+        return list(options.decisions)
+    return [given, *options.decisions]
+
+
+def _key_notes(entities: Entities, table: Table, key: Sequence[int], column: LinkedColumn) -> list[str]:
+    """Signs that the wrong column, or the wrong first row, was taken."""
+    notes = []
+    if not any(link.entity for link in column.rows):
+        notes.append(
+            f"No name in {table.quote_columns(key)} was found. Check the key column (--key) and the knowledge base."
+        )
+    if len(key) == 1 and (first := table.header_as_name(key[0])):
+        namesakes = entities.named([first])[first]
+        if any(column.type in entity.types or not (column.type or entity.types) for entity in namesakes):
+            notes.append(table.header_hint(key[0]))
+    return notes
 
 
 def link_table(entities: Entities, given: Table, options: LinkOptions, on_progress: OnProgress = ignore) -> Links:
     table = without_results(given)
-    edited = options.decisions or (given if table is not given else None)
     if options.method == "ontology" and not table.header_row:
         raise InputError(
             f"{table.id} has no header, and --method ontology takes its properties from one. Use another method."
         )
-    key, linker = key_position(table, options), _linker(options)
-    others = [
-        i for i, profile in enumerate(table.profiles) if options.all_columns and profile.type == "text" and i != key
-    ]
-    columns = []
-    for position in (key, *others):
-        column = _link_column(entities, table, position, linker, on_progress)
-        if edited:
-            start = "" if position == key else f"{table.column_name(position)} "
-            column = replace(column, rows=apply_decisions(entities, table, position, column.rows, edited, start))
-        if options.decided_rows and position == key:
-            column = replace(column, rows=decide_rows(entities, column.rows, options.decided_rows))
-        columns.append(column)
+    key, linker = key_positions(table, options), _linker(options)
     notes = list(table.notes)
-    if not any(link.entity for link in columns[0].rows):
-        notes.append(
-            f"No name in {table.column_name(key)!r} was found. Check the key column (--key) and the knowledge base."
-        )
-    if first := table.header_as_name(key):
-        namesakes = entities.named([first])[first]
-        notes += [table.header_hint(key)] * any(
-            columns[0].type in e.types or not (columns[0].type or e.types) for e in namesakes
-        )
-    return Links(table, columns, notes)
+    if len(key) > 1 and not options.key:
+        notes.append(f"The names were taken from {table.quote_columns(key)}. --key takes other columns.")
+
+    def with_decisions(column: LinkedColumn, positions: Sequence[int], start: str) -> LinkedColumn:
+        if not files:
+            return column
+        rows, remarks = apply_decisions(entities, table, positions, column.rows, files, start)
+        notes.extend(remarks)
+        return replace(column, rows=rows)
+
+    first = _link_column(entities, table, key, linker, on_progress)
+    files = _edited_files(given, table, key, first.rows, options)
+    first = with_decisions(first, key, "")
+    if options.decided_rows:
+        first = replace(first, rows=decide_rows(entities, first.rows, options.decided_rows))
+    columns = [first]
+    for position, profile in enumerate(table.profiles):
+        if options.all_columns and profile.type == "text" and position not in key:
+            column = _link_column(entities, table, [position], linker, on_progress)
+            columns.append(with_decisions(column, [position], f"{table.column_name(position)} "))
+    notes += _key_notes(entities, table, key, first)
+    return Links(table, columns, notes, has_several_kbs=len(entities.kbs) > 1)

@@ -7,13 +7,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, File, Query, Request, Response, UploadFile
 from pydantic import BaseModel, TypeAdapter
 
+from tablext_es.calls.target import reading_a_list
 from tablext_es.client import Tablext
 from tablext_es.collection.status import Status
 from tablext_es.corpus.indexing import IndexReport
 from tablext_es.corpus.search import TableHit
 from tablext_es.extend.recipe import parse_recipe
 from tablext_es.formats.reading import ReadOptions, naming, read_upload
-from tablext_es.link.decisions import sheet_of_decisions
+from tablext_es.link.decisions.layout import sheet_of_decisions
 from tablext_es.runtime.errors import InputError
 from tablext_es.service import answers, shapes
 from tablext_es.service.answers import Upload, answer
@@ -28,6 +29,7 @@ from tablext_es.service.forms import (
     TableForm,
     upload_name,
 )
+from tablext_es.tables.table import Table
 
 router = APIRouter(prefix="/api")
 
@@ -45,6 +47,10 @@ Client = Annotated[Tablext, Depends(_client)]
 
 def _upload(file: UploadFile, form: ReadForm) -> Upload:
     return Upload(upload_name(file), file.file.read(), ReadOptions(**form.model_dump(include=_READING)))
+
+
+def _decisions(file: UploadFile) -> Table:
+    return sheet_of_decisions(read_upload(upload_name(file), file.file.read(), ReadOptions(header=True)))
 
 
 def _arguments(form: BaseModel, *handled: str) -> Any:
@@ -83,10 +89,12 @@ def extend(tablext: Client, form: Annotated[ExtendForm, File()]) -> Response:
 @router.post("/link", response_model=shapes.Links, responses=shapes.OR_A_FILE)
 def link(tablext: Client, form: Annotated[LinkForm, File()]) -> Response:
     """Which entity each row is."""
-    arguments = _arguments(form, "decisions", "decided_rows")
-    if form.decisions:
-        sheets = read_upload(upload_name(form.decisions), form.decisions.file.read(), ReadOptions(header=True))
-        arguments["decisions"] = sheet_of_decisions(sheets)
+    arguments = _arguments(form, "to", "decisions", "decided_rows")
+    arguments["decisions"] = list(map(_decisions, form.decisions))
+    if form.to:
+        reading = ReadOptions(header=form.to_header, sheet=form.to_sheet)
+        with reading_a_list():
+            arguments["to"] = Upload(upload_name(form.to), form.to.file.read(), reading).table()
     if form.decided_rows:
         arguments["decided_rows"] = _DECIDED_ROWS.validate_json(form.decided_rows)
     work = partial(answers.link, tablext, arguments, form.format)

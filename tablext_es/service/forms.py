@@ -69,11 +69,16 @@ class ExtendForm(TableForm):
 
 
 class LinkForm(TableForm):
-    key: Column | None = None
+    key: list[Column] = Field([], description="Several are one name, such as first and last name. Default: find out.")
     kb: str | None = None
+    to: UploadFile | None = Field(None, description="A table to link to alone. Nothing of it is kept.")
+    id: Column | None = Field(None, description="The column of ids in `to`. Default: find out.")
+    label: list[Column] = Field([], description="The columns of names in `to`. Default: find out.")
+    to_sheet: str | None = None
+    to_header: bool | None = None
     type: list[str] = []
     method: str = Field("auto", examples=list(LINK_METHODS))
     all_columns: bool = False
-    decisions: UploadFile | None = None
+    decisions: list[UploadFile] = Field([], description="Edited results. A later one wins.")
     decided_rows: str | None = Field(None, examples=['{"2": "Canada", "3": null}'])
     format: TableFormat = "json"

@@ -5,28 +5,52 @@ from collections.abc import Iterator
 
 from tablext_es.corpus.reader import CorpusTable
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
+from tablext_es.extend.linked_file import settled_rows
 from tablext_es.extend.model import Job, JoinedRow, Match
 from tablext_es.kb.entity import Entity, value_text
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.auto.linker import link_auto
+from tablext_es.link.decisions.layout import all_result_columns
 from tablext_es.link.model import Mention, Scored, mention_column
 from tablext_es.link.pipeline import blocks
+from tablext_es.tables.people import person_name_columns
 from tablext_es.tables.profile import profile_column
+from tablext_es.tables.table import Table
 from tablext_es.values.text import name_key
 
 _MOST_NAMES = 40
 _MOST_PROPERTIES = 100
 
 
-def link_rows(job: Job, entities: Entities) -> dict[int, Scored]:
-    """The entity of each row that has a sure one."""
-    column, by_row = mention_column(job.table, job.key_columns[0])
+def _names_to_link(job: Job) -> tuple[Table, list[int]]:
+    """The table without earlier links, whose ids would pass for the user's own, and the columns of its names."""
+    table, key = job.table, job.key_columns[0]
+    own = table.without_columns({table.headers[position] for position in all_result_columns(table) - {key}})
+    key = own.column_numbers.index(table.column_numbers[key])
+    person = person_name_columns(own)
+    return own, person if key in person else [key]
+
+
+def _find_links(job: Job, entities: Entities) -> dict[int, Scored]:
+    column, by_row = mention_column(*_names_to_link(job))
     found: dict[Mention | None, Scored] = {}
     for block in blocks(column):
         for mention, verdict in zip(block.mentions, link_auto(entities, block), strict=True):
             if verdict.status == "linked":
                 found[mention] = verdict.candidates[0]
     return {row: found[mention] for row, mention in enumerate(by_row) if mention in found}
+
+
+def link_rows(job: Job, entities: Entities) -> dict[int, Scored]:
+    """The entity of each row that has a sure one. A file that `link -o` wrote says so itself."""
+    settled = settled_rows(job, entities)
+    links = {row: Scored(entity, 1.0) for row, entity in settled.items() if entity}
+    if len(settled) < len(job.table.rows):
+        for row, link in _find_links(job, entities).items():
+            rejected = job.rejected_links.get(row)
+            if row not in settled and not (rejected and rejected.id == link.entity.id):
+                links[row] = link
+    return links
 
 
 def entity_names(entities: Entities, lexicon: Lexicon, links: dict[int, Scored]) -> Iterator[tuple[str, Sense]]:

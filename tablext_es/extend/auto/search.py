@@ -116,13 +116,13 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
 def search(job: Job) -> Found:
     lexicon = Lexicon(job)
     if job.entities is None:
-        return join(job, lexicon, _search_corpus(job, lexicon), {})
+        return join(job, lexicon, _search_corpus(job, lexicon), job.identities)
     from tablext_es.extend.auto import knowledge
 
     if not job.links:
         job.links.update(knowledge.link_rows(job, job.entities))
     lexicon.add(knowledge.entity_names(job.entities, lexicon, job.links))
-    found = join(job, lexicon, _search_corpus(job, lexicon), {row: link.entity.id for row, link in job.links.items()})
+    found = join(job, lexicon, _search_corpus(job, lexicon), job.identities)
     facts = knowledge.fact_matches(job, found.subject_of_row)
     found.matches.extend(match for match in facts if job.may_use(match.table.id, match.table.content))
     return found

@@ -94,7 +94,9 @@ export class LinksView {
   }
 
   download(format) {
-    const decided = Object.fromEntries([...this.decided].map(([link, chosen]) => [link.row, chosen?.entity ?? null]));
+    // Two knowledge bases may use one id.
+    const idOf = (chosen) => (chosen ? `${chosen.kb}::${chosen.entity}` : null);
+    const decided = Object.fromEntries([...this.decided].map(([link, chosen]) => [link.row, idOf(chosen)]));
     return post("link", { ...this.fields, format, decided_rows: JSON.stringify(decided) });
   }
 }

@@ -1,0 +1,1 @@
+"""The user's edits to a result, which win on later runs."""
