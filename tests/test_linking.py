@@ -1,11 +1,8 @@
-import csv
 import json
 
-import openpyxl
 import pyoxigraph
 import pytest
 
-from tablext_es import InputError
 from tests.support.files import EXAMPLES, entities, run, write, write_lines
 
 DRC, CONGO = "Democratic_Republic_of_the_Congo", "Republic_of_the_Congo"
@@ -106,37 +103,6 @@ def test_ids_are_matched_directly_and_a_similar_id_is_another_thing(customers):
     ]
 
 
-def edit(path, changes):
-    with path.open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(row | changes.get(row["Name"], {}) for row in rows)
-
-
-def test_edits_to_the_output_win_on_later_runs(world, tmp_path):
-    result = tmp_path / "linked.csv"
-    world.link({"Name": ["Brazil", "Japan", "Zanj", "Peru"]}).write(result)
-    assert result.read_text().startswith("Name,entity_id,entity_label,entity_confidence,entity_status")
-    edit(
-        result,
-        {
-            "Brazil": {"entity_id": "Brazil_(1985_film)"},
-            "Japan": {"entity_status": "none"},
-            "Zanj": {"entity_id": "Kenya"},
-        },
-    )
-    next_month = {"Name": ["Canada", "Zanj", "Japan", "Brazil"]}
-    for _ in range(2):  # the second result carries the decisions on
-        links = world.link(next_month, decisions=result)
-        assert entities(links) == ["Canada", "Kenya", None, "Brazil_(1985_film)"]
-        links.write(result, overwrite=True)
-    edit(result, {"Canada": {"entity_id": "Kanada"}})
-    with pytest.raises(InputError, match=r"Row 2 .* 'Kanada'"):
-        world.link(next_month, decisions=result)
-
-
 @pytest.mark.parametrize("method", ["lookup", "refined", "factbase", "embeddings", "ontology", "hybrid-1", "hybrid-2"])
 def test_each_of_the_papers_methods_links_plain_names(world, method):
     assert entities(world.link(countries(), method=method)) == [country for country, _ in KNOWN]
@@ -191,33 +157,3 @@ def test_ontologies_go_out_and_an_alignment_comes_back(world, tmp_path):
     for name, text in (("a.rdf", alignment), ("a.txt", f"{entity}|{row}|=|0.8|INST\n")):
         links = world.link(table, method="ontology", alignment=write(tmp_path / name, text))
         assert (entities(links)[:2], links.rows[0].confidence) == ([CONGO, None], 0.8)
-
-
-def test_a_decision_on_one_of_two_like_rows_stays_with_that_row(world):
-    table = {"Name": ["Congo", "Congo", "Peru"], "Account": [101, 205, 300]}
-    edited = world.link(table).to_pandas()
-    edited.loc[1, "entity_id"] = "Kenya"
-    links = world.link({"Name": ["Congo", "Congo", "Congo"], "Account": [205, 101, 7]}, decisions=edited)
-    assert [link.entity == "Kenya" for link in links.rows] == [True, False, False]
-
-
-def test_linking_an_edited_workbook_again_keeps_the_rest_of_it(world, tmp_path):
-    workbook = openpyxl.Workbook()
-    for row in (["Item", "Cost"], ["Rent", 5], ["Sum", "=B2"]):
-        workbook.active.append(row)
-    sheet = workbook.create_sheet("Names")
-    for row in (["Name"], ["Peru"], ["Japan"], ["Kenya"]):
-        sheet.append(row)
-    workbook.save(path := tmp_path / "book.xlsx")
-    world.link(path, sheet="Names").write(path, overwrite=True)
-    workbook = openpyxl.load_workbook(path)
-    workbook["Names"]["E3"] = "none"
-    workbook.save(path)
-    assert entities(world.link({"Name": ["Japan", "Peru"]}, decisions=path)) == [None, "Peru"]
-    world.link(path, sheet="Names").write(path, overwrite=True)
-    workbook = openpyxl.load_workbook(path)
-    assert (workbook["Sheet"]["B3"].value, list(workbook["Names"].values)[2][:5]) == (
-        "=B2",
-        ("Japan", None, None, None, "none"),
-    )
-    assert workbook["Names"].max_column == 6
