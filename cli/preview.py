@@ -12,7 +12,7 @@ from rich.text import Text
 
 from tablext_es.cli.terminal import clear_progress, count, visible
 from tablext_es.extend.result import Extension
-from tablext_es.link.result import Links
+from tablext_es.link.result import Links, Property
 from tablext_es.tables.output import NewCell
 
 _ROWS_SHOWN = 12
@@ -82,6 +82,13 @@ def print_extension(extension: Extension) -> None:
     _console().print("", _text(" ".join(hints), "dim"), sep="\n")
 
 
+def _describe_property(links: Links, found: Property) -> str:
+    stated = f"{links.table.column_name(found.column - 1)} is {found.property}"
+    if found.agreement_weight is None:
+        return stated
+    return f"{stated} (weight {found.agreement_weight:+} if it agrees, {found.difference_weight:+} if not)"
+
+
 def print_links(links: Links) -> None:
     for column in links.columns:
         statuses = Counter(link.status for link in column.rows)
@@ -89,7 +96,7 @@ def print_links(links: Links) -> None:
             f"{links.table.id}, {links.table.column_name(column.column - 1)}: "
             + ", ".join(f"{statuses[status]:,} {status}" for status in ("linked", "review", "none")),
             *([f"Type: {column.type}"] if column.type else []),
-            *(f"{links.table.column_name(found.column - 1)} is {found.property}" for found in column.properties),
+            *(_describe_property(links, found) for found in column.properties),
         ]
         _console().print(_text(". ".join(about) + ".", "bold"), "")
         rows: list[Sequence[str | NewCell]] = [

@@ -40,7 +40,7 @@ class Task:
         """Its column, and the mention of each row by number."""
         table = load_table(self.path, ReadOptions(header=self.options.get("header")))
         key = table.key_columns([self.options["key"]] if "key" in self.options else [])
-        column, by_row = mention_column(table, key[0])
+        column, by_row = mention_column(table, key)
         by_number = dict(zip(table.row_numbers, by_row, strict=True))
         if self.only_gold_rows:
             kept = dict.fromkeys(filter(None, map(by_number.get, self.gold)))

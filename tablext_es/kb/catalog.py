@@ -20,6 +20,7 @@ class KnowledgeBase:
     vector_suffix: str = ""
     origin: str = ""  # the first path that it was loaded from; format 1 did not say
     has_record_terms: bool = False  # whether parts of a name, and the words of any fact, find an entity
+    id_headers: list[str] = field(default_factory=list)  # of the lists' columns of ids
 
     @property
     def index(self) -> Index:
@@ -42,7 +43,8 @@ def knowledge_bases(state: State, name: str | None = None) -> list[KnowledgeBase
     """The named one, or all."""
     if not state.knowledge_bases:
         raise UnusableStoreError(
-            "The store holds no knowledge base. Load one with `tablext kb load PATH`; docs/getting-data.md lists some."
+            "The store holds no knowledge base. Load one with `tablext kb load PATH`; docs/getting-data.md lists some. "
+            "To link to a table of your own, add --to LIST."
         )
     if name is not None and name not in state.knowledge_bases:
         raise UnusableStoreError(

@@ -13,6 +13,7 @@ CREATE TABLE IF NOT EXISTS parts (id TEXT, label TEXT, label_rank INTEGER, body 
 CREATE TABLE IF NOT EXISTS mentions (id TEXT, count INTEGER);
 CREATE TABLE IF NOT EXISTS redirects (source TEXT, target TEXT);
 CREATE TABLE IF NOT EXISTS superclasses (class TEXT, parent TEXT);
+CREATE TABLE IF NOT EXISTS id_headers (header TEXT);
 CREATE TABLE IF NOT EXISTS done (step TEXT PRIMARY KEY, skipped INTEGER);
 """
 _INDICES = """
@@ -42,6 +43,7 @@ class Staging:
         self._database.executemany("INSERT INTO mentions VALUES (?, ?)", batch.mentions.items())
         self._database.executemany("INSERT INTO redirects VALUES (?, ?)", batch.redirects)
         self._database.executemany("INSERT INTO superclasses VALUES (?, ?)", batch.superclasses)
+        self._database.executemany("INSERT INTO id_headers VALUES (?)", [[header] for header in batch.id_headers])
 
     def sort(self) -> None:
         self._database.executescript(_INDICES)
@@ -49,6 +51,10 @@ class Staging:
     @property
     def part_count(self) -> int:
         return int(self._database.execute("SELECT coalesce(max(rowid), 0) FROM parts").fetchone()[0])
+
+    @property
+    def id_headers(self) -> list[str]:
+        return [header for (header,) in self._database.execute("SELECT DISTINCT header FROM id_headers ORDER BY 1")]
 
     @property
     def skipped_lines(self) -> int:

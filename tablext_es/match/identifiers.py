@@ -10,10 +10,14 @@ from tablext_es.kb.lookup import Entities
 from tablext_es.kb.names import short_name
 from tablext_es.match.model import Mention, MentionColumn, Scored, Verdict
 from tablext_es.match.pairs import Row
+from tablext_es.tables.headers import header_similarity, read_header
 from tablext_es.tables.profile import spread
 from tablext_es.values.text import clean, fold, name_key
 
 _SAMPLE_SIZE = 12
+_SAME_HEADER = 0.9
+_WORDS_FOR_ANY_ID = frozenset({"id", "no", "nr", "num", "number", "code", "key", "ref", "row", "record"})
+_FEWEST_THAT_REFUTE = 3  # ids that belong to other names, before the header is disbelieved
 _SIMILAR_NAME = 70  # of 100
 _LEAST_SHARE_OF_ID_KEYS = 0.25  # no column of names holds that many ids by chance
 
@@ -75,6 +79,13 @@ def match_id_keys(entities: Entities, column: MentionColumn) -> dict[Mention, Ve
     return verdicts
 
 
+def _is_headed_like_the_ids(entities: Entities, header: str) -> bool:
+    """'Staff no' in both tables is one series of numbers. 'ID' in both may be two."""
+    if set(read_header(header).words) <= _WORDS_FOR_ANY_ID:
+        return False
+    return any(header_similarity(header, own) >= _SAME_HEADER for kb in entities.kbs for own in kb.id_headers)
+
+
 def find_id_column(entities: Entities, column: MentionColumn) -> int | None:
     """Its position in the context. Row numbers are ids of something too, so names must bear it out."""
     samples = {}
@@ -88,7 +99,8 @@ def find_id_column(entities: Entities, column: MentionColumn) -> int | None:
     for position, sample in samples.items():
         known = [(mention, holders) for mention in sample if (holders := holders_of[mention.context[position]])]
         borne_out = sum(any(bears_name(entity, mention.name) for entity in holders) for mention, holders in known)
-        if 2 * borne_out > len(known):
+        is_headed_so = _is_headed_like_the_ids(entities, column.context[position].header)
+        if 2 * borne_out > len(known) or (is_headed_so and len(known) - borne_out < _FEWEST_THAT_REFUTE):
             return position
     return None
 

@@ -46,12 +46,12 @@ class Scored(NamedTuple):
 
 
 class FieldWeight(NamedTuple):
-    """What one of a row's cells said about the chosen entity."""
+    """How much a column that was compared counts in this table."""
 
     position: int  # in the context
     property: str
-    agrees: bool
-    bits: float  # for the entity, or below 0 against it
+    bits_if_same: float
+    bits_if_different: float
 
 
 class Verdict(NamedTuple):

@@ -33,9 +33,13 @@ class FieldComparison(NamedTuple):
     cell: Cell
     value: Reading
     agreement: Agreement
-    bits: float
+    bits_by_level: Sequence[float]
     reliability: float  # how often this column agrees for the other rows
     is_unique: bool  # whether each record has a value of its own
+
+    @property
+    def bits(self) -> float:
+        return self.bits_by_level[self.agreement]
 
     @property
     def agrees(self) -> bool:

@@ -34,6 +34,12 @@ def _is_unique(field: Field, pairs: Pairs) -> bool:
     return len(set(stated.values())) >= _UNIQUE_FROM * len(stated)
 
 
+def _weight(field: FieldComparison) -> FieldWeight:
+    bits = field.bits_by_level
+    best_agreement = max(bits[Agreement.PARTIAL :])
+    return FieldWeight(field.pair.position, field.pair.property, best_agreement, bits[Agreement.DIFFERENT])
+
+
 class _Judge:
     def __init__(self, weighing: Weighing) -> None:
         self._pairs = pairs = weighing.pairs
@@ -64,7 +70,8 @@ class _Judge:
             cell, value = self._pairs.rows[pair].cells[field.pair.position], field.values[pair]
             if cell and value:
                 agreement = Agreement(field.levels[pair])
-                bits, reliability = float(weights.bits[pair]), float(weights.reliability[pair])
+                bits = weights.bits_by_level[pair].tolist()
+                reliability = float(weights.reliability[pair])
                 compared.append(FieldComparison(field.pair, cell, value, agreement, bits, reliability, is_unique))
         return compared
 
@@ -107,7 +114,7 @@ class _Judge:
             [Scored(record.entity, confidence), *runners_up],
             list(dict.fromkeys([*evidence, *objections])),
             [(field.pair.position, field.pair.property) for field in fields if field.agrees],
-            [FieldWeight(field.pair.position, field.pair.property, field.agrees, field.bits) for field in fields],
+            list(map(_weight, fields)),
         )
 
     def verdict(self, row: Row, stated: StatedId | None) -> Verdict:

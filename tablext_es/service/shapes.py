@@ -128,6 +128,8 @@ class Property(BaseModel):
     header: str
     property: str
     rows: int
+    agreement_weight: float | None
+    difference_weight: float | None
 
 
 class LinkedColumn(BaseModel):

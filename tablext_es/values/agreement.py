@@ -7,7 +7,9 @@ from statistics import median
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from tablext_es.values.readings import Reading
+from tablext_es.values.conflicts import Conflict, name_conflicts
+from tablext_es.values.names import read_name
+from tablext_es.values.readings import Reading, is_iso_date, read_date, read_identifier, read_number, read_text
 from tablext_es.values.units import UNITS, Unit
 from tablext_es.values.words import may_abbreviate
 
@@ -104,6 +106,24 @@ def compare_measures(first: Reading, second: Reading, ratio: float = 1.0) -> Agr
 
 def compare_identifiers(first: str, second: str) -> Agreement:
     return Agreement.SAME if first == second else Agreement.DIFFERENT
+
+
+def are_same_value(first: str, second: str) -> bool:
+    """For two cells of which nothing says what kind of value they hold. A blank is the same as nothing."""
+    own, theirs = read_text(first), read_text(second)
+    if not own or not theirs:
+        return False
+    amount, other_amount = (read_number(cell, False, None, 1.0) for cell in (first, second))
+    if amount and other_amount:
+        return amount.token == other_amount.token and amount.unit == other_amount.unit
+    for day_first in (True, False):
+        date, other_date = read_date(first, day_first), read_date(second, day_first)
+        if date and other_date and is_iso_date(date.token) and date.token == other_date.token:
+            return True
+    if own.token == theirs.token:
+        return Conflict.QUALIFIER not in name_conflicts(read_name(first), read_name(second))
+    code, other_code = read_identifier(first), read_identifier(second)
+    return bool(code and other_code and code.token == other_code.token)
 
 
 def unstated_ratio(ratios: Sequence[float], own: Unit | None, theirs: Unit | None) -> float:

@@ -28,6 +28,7 @@ class PartBatch:
     superclasses: list[tuple[str, str]] = field(default_factory=list)
     malformed: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on how its file was read
+    id_headers: list[str] = field(default_factory=list)
 
     def add(self, part: Part) -> None:
         self.parts.append((part["id"], part.get("label"), part.get("label_rank", 0), orjson.dumps(part)))

@@ -44,10 +44,10 @@ class Field:
 class Weights:
     """For each pair, what the other rows show about one field."""
 
-    bits: Floats  # how much likelier its level of agreement is for a right pair than for a wrong one
+    bits_by_level: Floats  # how much likelier each level of agreement is for a right pair than for a wrong one
+    bits: Floats  # the same for its own level
     frequency: Floats  # of its level among right pairs
     reliability: Floats  # how often right pairs agree
-    heard: Floats  # how many right pairs those figures rest on
 
 
 def compare_field(pairs: Pairs, pair: ColumnPair) -> Field:
@@ -73,22 +73,21 @@ def _levels_in_other_rows(field: Field, rows: Ints, votes: Floats) -> Floats:
 
 def weigh_field(field: Field, rows: Ints, probabilities: Floats) -> Weights:
     """One step of expectation maximisation: the model's last probabilities say which pairs are right."""
-    heard = _levels_in_other_rows(field, rows, probabilities)
-    right = heard + _RIGHT_PAIRS
+    right = _levels_in_other_rows(field, rows, probabilities) + _RIGHT_PAIRS
     wrong = _levels_in_other_rows(field, rows, 1 - probabilities) + _WRONG_PAIRS
     right /= right.sum(axis=1, keepdims=True)
     wrong /= wrong.sum(axis=1, keepdims=True)
+    bits = np.log2(right / wrong)
+    # Whatever few rows seem to show, agreeing never counts against a record, nor differing for it.
+    bits[:, Agreement.PARTIAL :] = np.maximum(bits[:, Agreement.PARTIAL :], 0)
+    bits[:, Agreement.DIFFERENT] = np.minimum(bits[:, Agreement.DIFFERENT], 0)
     own_level = (np.arange(len(rows)), field.levels)
     is_compared = field.levels != MISSING
-    bits = np.log2(right[own_level] / wrong[own_level])
-    # Whatever few rows seem to show, agreeing never counts against a record, nor differing for it.
-    bits = np.where(field.agrees, np.maximum(bits, 0), bits)
-    bits = np.where(field.differs, np.minimum(bits, 0), bits)
     return Weights(
-        bits=bits * is_compared,
+        bits_by_level=bits,
+        bits=bits[own_level] * is_compared,
         frequency=np.where(is_compared, right[own_level], 1.0),
         reliability=right[:, Agreement.PARTIAL :].sum(axis=1),
-        heard=heard.sum(axis=1),
     )
 
 
