@@ -1,5 +1,6 @@
 """Section 3.2: weighted PageRank on the disambiguation graph."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,42 +10,88 @@ from tablext_es.kb.embeddings import DIMENSIONS, unit_vectors
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import Entities
 from tablext_es.link.model import MentionColumn, Scored, Verdict
+from tablext_es.link.paper.confidence import for_review, prior
 from tablext_es.link.paper.pagerank import pagerank
+from tablext_es.link.paper.search import Namesakes, namesakes
 from tablext_es.runtime.chunks import chunks
-from tablext_es.values.text import name_key
+from tablext_es.values.text import fold
 
+# The paper has one graph for a whole table. Its edges grow with the square of these three limits.
 _CANDIDATES_A_MENTION = 8
-_ROWS_A_GRAPH = 25  # the graph is quadratic
+_ROWS_A_GRAPH = 25
 _CONTEXT_COLUMNS = 6
 
+_VARIANT_WEIGHT = 0.1  # a name seldom means an entity that is called so only when its label is cut short
+# The paper gives no value. At the usual 0.85, a close-knit group of obscure namesakes, such as the national teams
+# of a list of countries, keeps the walk to itself.
+_DAMPING = 0.7
+_DIGITS = 6  # beyond these, scores differ by the order of addition alone
 
-def disambiguate(
-    candidates: Mapping[str, Sequence[Entity]], vectors: Mapping[Entity, NDArray[np.float32]]
-) -> dict[str, list[Scored]]:
+Priors = dict[Entity, float]  # a mention's candidates, the likeliest first; they sum to 1
+Vectors = Mapping[Entity, NDArray[np.float32]]
+
+
+def _priors(found: Namesakes) -> Priors:
+    weights = {entity: prior(entity) for entity in found.exact}
+    weights |= {entity: _VARIANT_WEIGHT * prior(entity) for entity in found.variants}
+    likeliest = sorted(weights, key=lambda entity: -weights[entity])[:_CANDIDATES_A_MENTION]
+    total = sum(weights[entity] for entity in likeliest)
+    return {entity: weights[entity] / total for entity in likeliest}
+
+
+def _cosines(vertices: Sequence[Entity], vectors: Vectors) -> NDArray[np.float32]:
+    """Negative ones count as 0, since an edge's weight becomes a probability."""
+    unknown = np.zeros(DIMENSIONS, np.float32)
+    matrix = np.array([vectors.get(entity, unknown) for entity in vertices])
+    return np.asarray(np.maximum(matrix @ matrix.T, 0), np.float32)
+
+
+def _ranked(scores: Mapping[Entity, float]) -> list[Scored]:
+    total = sum(scores.values())
+    shares = [Scored(entity, round(score / total, _DIGITS)) for entity, score in scores.items()]
+    return sorted(shares, key=lambda scored: -scored.confidence)
+
+
+def disambiguate(candidates: Mapping[str, Priors], vectors: Vectors) -> dict[str, list[Scored]]:
     """Each mention's candidates by PageRank, as shares of that mention's total."""
-    nodes = [(mention, entity) for mention, own in candidates.items() for entity in own]
-    if not nodes:
+    vertices = list(dict.fromkeys(entity for priors in candidates.values() for entity in priors))
+    if not vertices:
         return {}
-    matrix = np.array([vectors.get(entity, np.zeros(DIMENSIONS, np.float32)) for _, entity in nodes])
-    mentions = np.repeat(np.arange(len(candidates)), [len(own) for own in candidates.values()])
-    weights = np.where(mentions[:, None] == mentions, 0, np.maximum(matrix @ matrix.T, 0)).astype(np.float32)
-    scores = pagerank(weights, np.ones(len(nodes), np.float32))
-    shares = (scores / np.bincount(mentions, scores)[mentions]).round(6).tolist()
-    ranked: dict[str, list[Scored]] = {}
-    for (mention, entity), share in sorted(zip(nodes, shares, strict=True), key=lambda pair: -pair[1]):
-        ranked.setdefault(mention, []).append(Scored(entity, share))
-    return ranked
+    numbers = {entity: number for number, entity in enumerate(vertices)}
+    weights = _cosines(vertices, vectors)
+    # The paper does not say where PageRank jumps to. Here each mention gets as many jumps, shared by popularity.
+    # Even jumps would give most to the names with most namesakes, and favour whichever kind those are.
+    jumps = np.zeros(len(vertices), np.float32)
+    for priors in candidates.values():
+        own = [numbers[entity] for entity in priors]
+        weights[np.ix_(own, own)] = 0  # no edge joins two candidates for one mention
+        jumps[own] += list(priors.values())
+    scores = pagerank(weights, jumps, _DAMPING).tolist()
+    return {
+        mention: _ranked({entity: scores[numbers[entity]] for entity in priors})
+        for mention, priors in candidates.items()
+    }
+
+
+def _text_rows(column: MentionColumn) -> list[list[str]]:
+    """Each row's name, and then its other text cells."""
+    texts = [position for position, other in enumerate(column.context) if other.profile.type == "text"]
+    return [[name, *(context[position] for position in texts[:_CONTEXT_COLUMNS])] for name, context in column.mentions]
 
 
 def link_embeddings(entities: Entities, column: MentionColumn) -> list[Verdict]:
-    texts = [i for i, other in enumerate(column.context) if other.profile.type == "text"][:_CONTEXT_COLUMNS]
-    rows = [[name_key(mention.name), *(name_key(mention.context[i]) for i in texts)] for mention in column.mentions]
-    surface_forms = entities.named({term for row in rows for term in row})
-    candidates = {term: found[:_CANDIDATES_A_MENTION] for term, found in surface_forms.items()}
-    vectors = unit_vectors(entities, {entity for found in candidates.values() for entity in found})
+    rows = _text_rows(column)
+    surface_forms = namesakes(entities, {cell for row in rows for cell in row if fold(cell)})
+    candidates = {cell: _priors(found) for cell, found in surface_forms.items() if found.entities}
+    vectors = unit_vectors(entities, {entity for priors in candidates.values() for entity in priors})
+
+    graphs = math.ceil(len(rows) / _ROWS_A_GRAPH)
+    rows_a_graph = math.ceil(len(rows) / max(1, graphs))  # even, so that no last row is left without company
+    evidence = ["the candidate that is best known and closest to those of the other cells"]
     verdicts = []
-    for block in chunks(rows, _ROWS_A_GRAPH):
-        ranked = disambiguate({term: candidates[term] for row in block for term in row if term in candidates}, vectors)
-        evidence = ["the candidate closest to those of the other cells"]
-        verdicts += [Verdict("review", ranked[row[0]], evidence) if row[0] in ranked else Verdict() for row in block]
+    for block in chunks(rows, rows_a_graph):
+        in_block = {cell: candidates[cell] for row in block for cell in row if cell in candidates}
+        ranked = disambiguate(in_block, vectors)
+        for name, *_ in block:
+            verdicts.append(for_review(ranked.get(name, ()), evidence))
     return verdicts
