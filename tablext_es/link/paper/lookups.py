@@ -1,31 +1,43 @@
 """Section 3.1: the plain lookup, the refined lookup, and FactBase (Algorithm 1)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
-from tablext_es.engine.queries import Query
 from tablext_es.kb.entity import Entity
-from tablext_es.kb.lookup import ANY, Entities, by_popularity, described_by, of_types, with_fact, with_words
+from tablext_es.kb.lookup import Entities, of_types, with_fact
 from tablext_es.kb.names import fact_term
 from tablext_es.link.auto.traits import content_words
-from tablext_es.link.model import MentionColumn, Scored, Verdict
-from tablext_es.tables.profile import spread
+from tablext_es.link.model import Mention, MentionColumn, Scored, Verdict
+from tablext_es.link.paper.confidence import for_review, prior_share
+from tablext_es.link.paper.search import (
+    Results,
+    by_label_similarity,
+    reference_columns,
+    search,
+    search_words,
+    similarity,
+)
 from tablext_es.tables.table import Table
-from tablext_es.values.text import clean, fold, name_key, sort_words
+from tablext_es.values.text import clean, fold, name_key
 
-_WORD_HITS = 20
+_FREQUENT = 5  # the paper's number of types; it gives none for description words
+_AGREEMENTS = 5  # the paper's number, for a relation
+_FEWEST_AGREEMENTS = 2  # in a table too small for five, where they must also be a majority
+_OFTEN_UNTYPED = 0.25  # from this share of a column's top results, having no type is usual there
 _LOOSE_HITS = 200
-_FREQUENT = 5  # types and description words
-_AGREEMENTS = 5
-_REFERENCE_SAMPLE = 20
+_LOOSE_SIMILARITY = 0.75  # the paper's "big margin"; below it, most answers are another entity with the same fact
+_RESULTS_SHOWN = 5
+
+Agreement = tuple[int, str]  # a position in the context, and a property whose value the cell there has
 
 
-class Results(NamedTuple):
-    entities: list[Entity]
-    is_exact: bool = False
+class AcceptableTypes(NamedTuple):
+    names: list[str]
+    is_untyped_usual: bool
+
+    def fits(self, entity: Entity) -> bool:
+        return any(name in self.names for name in entity.types)
 
 
 def label_column(table: Table) -> int | None:
@@ -34,127 +46,164 @@ def label_column(table: Table) -> int | None:
     return max(texts, key=lambda i: len(set(map(fold, table.columns[i])) - {""}), default=None)
 
 
-def _by_similarity(name: str, found: Iterable[Entity]) -> list[Entity]:
-    return sorted(found, key=lambda entity: (-fuzz.ratio(fold(name), fold(entity.label)), by_popularity(entity)))
+def _top_verdict(name: str, found: Sequence[Entity], evidence: str, agreements: Sequence[Agreement] = ()) -> Verdict:
+    """The confidence is the name's similarity, shared with the results that are at least as similar."""
+    similarities = {entity: similarity(name, entity) for entity in found}
+    scored = []
+    for entity in found[:_RESULTS_SHOWN]:
+        rivals = [other for other in found if similarities[other] >= similarities[entity]]
+        scored.append(Scored(entity, similarities[entity] * prior_share(entity, rivals)))
+    return for_review(scored, [evidence], agreements)
 
 
-def exact_matches(entities: Entities, names: Iterable[str], within: Query = ANY) -> dict[str, list[Entity]]:
-    """Entities with the name as label or alias, the most popular first."""
-    terms = {name: (name_key(name), sort_words(fold(name))) for name in names}
-    found = entities.named({term for both in terms.values() for term in both}, within)
-    return {
-        name: sorted(
-            {e for term in both for e in found.get(term, ()) if fold(name) in map(fold, (e.label, *e.aliases))},
-            key=lambda entity: (-entity.popularity, fold(entity.label) != fold(name), entity.id),
-        )
-        for name, both in terms.items()
-    }
+def _first_scan(entities: Entities, column: MentionColumn) -> dict[str, Results]:
+    return search(entities, {mention.name for mention in column.mentions})
 
 
-def search(entities: Entities, names: Iterable[str], within: Query = ANY) -> dict[str, Results]:
-    """Exact names first; failing those, labels with all of the name's words."""
-    results = {name: Results(found, True) for name, found in exact_matches(entities, names, within).items()}
-    rest = [name for name, found in results.items() if not found.entities]
-    by_words = entities.best([with_words(name, share=1).narrowed(within) for name in rest], _WORD_HITS)
-    return results | {name: Results(_by_similarity(name, found)) for name, found in zip(rest, by_words, strict=True)}
-
-
-def top_verdict(
-    name: str, found: Sequence[Entity], evidence: str, agreements: Sequence[tuple[int, str]] = ()
-) -> Verdict:
-    """The paper's methods have no measure of doubt: they answer `review`, and the confidence is name similarity."""
-    if not found:
-        return Verdict()
-    scored = [Scored(e, max(fuzz.ratio(fold(name), fold(n)) for n in (e.label, *e.aliases)) / 100) for e in found[:5]]
-    return Verdict("review", scored, [evidence], agreements)
+def _top_results(column: MentionColumn, results: Mapping[str, Results]) -> list[Entity]:
+    return [top for mention in column.mentions for top in results[mention.name].entities[:1]]
 
 
 def _most_frequent(items: Iterable[str]) -> list[str]:
-    return [item for item, _ in sorted(Counter(items).items(), key=lambda pair: (-pair[1], pair[0]))[:_FREQUENT]]
+    """Up to five. What occurs once is left out if anything recurs, or a wrong top result would vouch for itself."""
+    counts = Counter(items)
+    recurring = [item for item in counts if counts[item] > 1]
+    ranked = sorted(recurring or counts, key=lambda item: (-counts[item], item))
+    return ranked[:_FREQUENT]
 
 
-def _first_scan(entities: Entities, column: MentionColumn) -> tuple[dict[str, Results], list[Entity]]:
-    results = search(entities, {mention.name for mention in column.mentions})
-    return results, [found.entities[0] for mention in column.mentions if (found := results[mention.name]).entities]
+def _acceptable_types(tops: Sequence[Entity]) -> AcceptableTypes:
+    # Only each result's most specific type: the paper leaves class hierarchies out, and roots would fill the five.
+    types = [entity.types[0] for entity in tops if entity.types]
+    untyped = len(tops) - len(types)
+    return AcceptableTypes(_most_frequent(types), untyped > _OFTEN_UNTYPED * len(tops))
+
+
+def _of_acceptable_type(found: Sequence[Entity], types: AcceptableTypes) -> list[Entity]:
+    """The paper drops a result that has no type. Here its type is unknown, not wrong: many entities lack one."""
+    fitting = [entity for entity in found if types.fits(entity)]
+    if fitting and not types.is_untyped_usual:
+        return fitting
+    return [entity for entity in found if types.fits(entity) or not entity.types]
+
+
+def _search_by_type(
+    entities: Entities, results: Mapping[str, Results], types: AcceptableTypes
+) -> dict[str, list[Entity]]:
+    """The second lookup. The first already holds all namesakes, so the engine is asked only where none is left."""
+    kept = {name: _of_acceptable_type(found.entities, types) for name, found in results.items()}
+    emptied = [name for name in kept if results[name].entities and not kept[name]]
+    return kept | search_words(entities, emptied, of_types(types.names))
+
+
+def _type_evidence(found: Sequence[Entity], types: AcceptableTypes) -> str:
+    if found and found[0].types:
+        return f"the top result among the types {', '.join(types.names)}"
+    return "the top result for the name; its type is unknown"
 
 
 def link_lookup(entities: Entities, column: MentionColumn) -> list[Verdict]:
-    results, _ = _first_scan(entities, column)
-    return [top_verdict(m.name, results[m.name].entities, "the top result for the name") for m in column.mentions]
+    results = _first_scan(entities, column)
+    return [_top_verdict(name, results[name].entities, "the top result for the name") for name, _ in column.mentions]
 
 
 def link_refined(entities: Entities, column: MentionColumn) -> list[Verdict]:
-    first, tops = _first_scan(entities, column)
-    types = _most_frequent(name for entity in tops for name in entity.types)
-    results = search(entities, first, of_types(types)) if types else first
-    evidence = f"the top result among the types {', '.join(types)}" if types else "the top result for the name"
-    return [top_verdict(m.name, results[m.name].entities, evidence) for m in column.mentions]
+    results = _first_scan(entities, column)
+    types = _acceptable_types(_top_results(column, results))
+    refined = _search_by_type(entities, results, types)
+    return [_top_verdict(name, refined[name], _type_evidence(refined[name], types)) for name, _ in column.mentions]
 
 
-def reference_columns(entities: Entities, column: MentionColumn) -> list[int]:
-    """The text columns most of whose values are names of entities."""
-    samples = {
-        i: spread(list(dict.fromkeys(m.context[i] for m in column.mentions if fold(m.context[i]))), _REFERENCE_SAMPLE)
-        for i, other in enumerate(column.context)
-        if other.profile.type == "text"
-    }
-    results = search(entities, {cell for sample in samples.values() for cell in sample})
-    return [
-        i for i, sample in samples.items() if 2 * sum(bool(results[cell].entities) for cell in sample) > len(sample)
-    ]
+def _facts_in_row(entity: Entity, context: Sequence[str], positions: Sequence[int]) -> list[Agreement]:
+    keys = {position: name_key(context[position]) for position in positions}
+    agreements = []
+    for name, text in entity.statements():
+        for position, key in keys.items():
+            if key and key == name_key(text):
+                agreements.append((position, name))
+    return list(dict.fromkeys(agreements))
 
 
-def _facts_in_row(entity: Entity, context: Sequence[str], positions: Sequence[int]) -> list[tuple[int, str]]:
-    keys = {i: name_key(context[i]) for i in positions}
-    return list(
-        dict.fromkeys((i, name) for name, text in entity.statements() for i in keys if name_key(text) == keys[i] != "")
-    )
+def _link_unique(entities: Entities, column: MentionColumn, results: Mapping[str, Results]) -> dict[Mention, Verdict]:
+    """Lines 14 to 19."""
+    references = reference_columns(entities, column)
+    verdicts = {}
+    for mention in column.mentions:
+        found, is_unique = results[mention.name]
+        if is_unique:
+            agreements = _facts_in_row(found[0], mention.context, references)
+            verdicts[mention] = _top_verdict(mention.name, found, "the only entity of this name", agreements)
+    return verdicts
 
 
-def _relations(agreements: Sequence[Sequence[tuple[int, str]]]) -> dict[int, str]:
-    """Five agreements make a relation; in a small table, a majority of at least two."""
-    votes = Counter(agreement for found in agreements for agreement in found)
+def _relations(unique: Collection[Verdict]) -> dict[int, str]:
+    """Each reference column's property. Line 23 takes the first seen; this follows the prose, which counts them."""
+    votes = Counter(agreement for verdict in unique for agreement in verdict.agreements)
     relations: dict[int, str] = {}
     for (position, name), count in sorted(votes.items(), key=lambda pair: (-pair[1], pair[0])):
-        if count >= _AGREEMENTS or (count >= 2 and 2 * count > len(agreements)):
+        is_majority = count >= _FEWEST_AGREEMENTS and 2 * count > len(unique)
+        if count >= _AGREEMENTS or is_majority:
             relations.setdefault(position, name)
     return relations
 
 
-def link_factbase(entities: Entities, column: MentionColumn) -> list[Verdict]:
-    mentions, references = column.mentions, reference_columns(entities, column)
-    results, tops = _first_scan(entities, column)
-    verdicts: dict[int, Verdict] = {}
-    for number, (name, context) in enumerate(mentions):
-        found, is_exact = results[name]
-        if is_exact and len(found) == 1:
-            verdicts[number] = top_verdict(
-                name, found, "the only entity of this name", _facts_in_row(found[0], context, references)
-            )
-    relations = _relations([verdict.agreements for verdict in verdicts.values()])
+def _with_description_words(found: list[Entity], words: Collection[str]) -> list[Entity]:
+    """The paper asks for a frequent word "if applicable": not of an entity without a description, nor if none has."""
+    kept = [
+        entity for entity in found if not entity.description or not content_words(entity.description).isdisjoint(words)
+    ]
+    return kept or found
 
-    types = of_types(_most_frequent(name for entity in tops for name in entity.types))
+
+def _link_strictly(
+    entities: Entities, mentions: Sequence[Mention], results: Mapping[str, Results], tops: Sequence[Entity]
+) -> dict[Mention, Verdict]:
+    """Lines 20, 21 and 27 to 31."""
+    types = _acceptable_types(tops)
     words = _most_frequent(word for entity in tops for word in content_words(entity.description))
-    # Description words apply only "if applicable": many entities have no description.
-    for within, evidence in ((types.narrowed(described_by(words)), "type and description"), (types, "type")):
-        rest = [number for number in range(len(mentions)) if number not in verdicts]
-        strict = search(entities, {mentions[number].name for number in rest}, within)
-        for number in rest:
-            if found := strict[mentions[number].name].entities:
-                verdicts[number] = top_verdict(
-                    mentions[number].name, found, f"the top result with the column's {evidence}"
-                )
+    by_type = _search_by_type(entities, {name: results[name] for name, _ in mentions}, types)
+    verdicts = {}
+    for mention in mentions:
+        if found := _with_description_words(by_type[mention.name], words):
+            verdicts[mention] = _top_verdict(mention.name, found, _type_evidence(found, types))
+    return verdicts
 
+
+def _within_margin(name: str, with_the_fact: list[Entity]) -> list[Entity]:
+    # A fact that only one entity has needs no likeness of name: so Burma is Myanmar, by its capital.
+    if len(with_the_fact) == 1:
+        return with_the_fact
+    close = [entity for entity in with_the_fact if similarity(name, entity) >= _LOOSE_SIMILARITY]
+    return by_label_similarity(name, close)
+
+
+def _link_loosely(
+    entities: Entities, mentions: Sequence[Mention], position: int, relation: str
+) -> dict[Mention, Verdict]:
+    """Lines 33 to 37, for one relation."""
+    terms = {}
+    for mention in mentions:
+        if name_key(mention.context[position]):
+            terms[mention] = fact_term(relation, mention.context[position])
+    distinct = sorted(set(terms.values()))
+    hits = entities.best([with_fact(term) for term in distinct], _LOOSE_HITS)
+    by_term = dict(zip(distinct, hits, strict=True))
+    verdicts = {}
+    for mention, term in terms.items():
+        if found := _within_margin(mention.name, by_term[term]):
+            evidence = f"{relation} = {clean(mention.context[position])} agrees"
+            verdicts[mention] = _top_verdict(mention.name, found, evidence, [(position, relation)])
+    return verdicts
+
+
+def link_factbase(entities: Entities, column: MentionColumn) -> list[Verdict]:
+    results = _first_scan(entities, column)
+    verdicts = _link_unique(entities, column, results)
+    relations = _relations(verdicts.values())
+
+    rest = [mention for mention in column.mentions if mention not in verdicts]
+    verdicts |= _link_strictly(entities, rest, results, _top_results(column, results))
     for position, relation in sorted(relations.items()):
-        rest = [n for n, mention in enumerate(mentions) if n not in verdicts and name_key(mention.context[position])]
-        terms = [fact_term(relation, mentions[number].context[position]) for number in rest]
-        distinct = list(dict.fromkeys(terms))
-        loose = dict(zip(distinct, entities.best(list(map(with_fact, distinct)), _LOOSE_HITS), strict=True))
-        for number, term in zip(rest, terms, strict=True):
-            name, context = mentions[number]
-            if loose[term]:
-                evidence = f"{relation} = {clean(context[position])} agrees"
-                verdicts[number] = top_verdict(
-                    name, _by_similarity(name, loose[term]), evidence, [(position, relation)]
-                )
-    return [verdicts.get(number, Verdict()) for number in range(len(mentions))]
+        rest = [mention for mention in rest if mention not in verdicts]
+        verdicts |= _link_loosely(entities, rest, position, relation)
+    return [verdicts.get(mention, Verdict()) for mention in column.mentions]
