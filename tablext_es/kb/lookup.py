@@ -22,10 +22,6 @@ def of_types(types: Collection[str]) -> Query:
     return where("types", types) if types else ANY
 
 
-def described_by(words: Collection[str]) -> Query:
-    return where("description_words", words) if words else ANY
-
-
 def with_fact(term: str) -> Query:
     return where("fact_terms", [term])
 
