@@ -19,6 +19,7 @@ SETTINGS = {
     "feature_fraction": 0.4,
     "max_bin": 63,
     "max_delta_step": 3,
+    "monotone_constraints_method": "advanced",
     "deterministic": True,
     "force_col_wise": True,
     "seed": 0,
@@ -26,7 +27,7 @@ SETTINGS = {
 }
 # How much each kind of task counts in all. Within a kind, a table counts by its rows, up to a limit.
 SHARES = {
-    "records": 2, "names": 2, "t2d": 1, "limaye": 0.5, "wikipedia": 2, "tough": 1,
+    "records": 2, "names": 3, "t2d": 1, "limaye": 0.5, "wikipedia": 2, "tough": 1,
     "cut lists": 0.3, "cut tables": 0.4, "made up": 1.5,
 }  # fmt: skip
 FULL_WEIGHT_ROWS = 150
@@ -42,7 +43,7 @@ FOR = {
     "topic_best_share", "link_best_share", "label_best_share", "margin_over_other_rows", "closer_than_neighbour",
     "own_least_drop_rate", "their_least_drop_rate",
 }  # fmt: skip
-FOR_ENDINGS = ("_margin", "_agree", "_same")
+FOR_ENDINGS = ("_soft", "_overlap", "_margin", "_agree", "_same")
 AGAINST = {
     "edits", "conflicts", "own_unmatched", "their_unmatched", "own_unmatched_rarity", "their_unmatched_rarity",
     "own_rarest_unmatched", "their_rarest_unmatched", "own_rarest_unexplained", "their_rarest_unexplained",
@@ -50,7 +51,7 @@ AGAINST = {
     "own_unusual_words", "their_unusual_words", "own_most_keep_rate", "their_most_keep_rate", "holders_of_respelled",
     "others_with_all_words",
 }  # fmt: skip
-AGAINST_ENDINGS = ("_conflict", "_differ")
+AGAINST_ENDINGS = ("_lacking_remark", "_distinctive_word", "_distinctive_words", "_conflict", "_differ")
 
 
 def _direction(name):

@@ -178,6 +178,48 @@ class Products(Domain):
         return self.related(thing, dice.choice([other_size, other_size, other_sort]), ["Price"])
 
 
+class Catalogue(Products):
+    """Two shops describe one model in words of their own, so that its number is most of what they share."""
+
+    def __init__(self, dice, faker):
+        super().__init__(dice, faker)
+        self.praise = [faker.word().title() for _ in range(60)]
+        self.parts = {}
+        self.series = [faker.lexify("?" * dice.randint(1, 3)).upper() for _ in range(12)]
+
+    def described(self, brand, goods, model):
+        dice = self.dice
+        words = [*dice.sample(self.praise, dice.randint(0, 6)), *dice.sample(SORTS, dice.choice([0, 1]))]
+        words += [goods] * (dice.random() < 0.8) + [f"{dice.choice(AMOUNTS)}{dice.choice(UNITS)}"] * dice.choice(
+            [0, 0, 1]
+        )
+        return " ".join([brand, *words, model] if dice.random() < 0.5 else [brand, model, *words])
+
+    def new(self):
+        dice = self.dice
+        parts = (
+            dice.choice(self.brands),
+            dice.choice(GOODS),
+            f"{dice.choice(self.series)}-{self.digits(dice.randint(3, 4))}",
+        )
+        return self.with_parts(*parts)
+
+    def with_parts(self, *parts):
+        thing = Thing(self.described(*parts), {"Price": f"{self.dice.lognormvariate(4, 1):.2f}"})
+        self.parts[thing.name] = parts
+        return thing
+
+    def respell(self, name):
+        brand, goods, model = self.parts[name]
+        model = model.replace("-", self.dice.choice(["-", "", "", " "])) + self.dice.choice(["", "", "", "B", "/EU"])
+        return self.described(brand, goods, model)
+
+    def sibling(self, thing):
+        brand, goods, model = self.parts[thing.name]
+        series, number = model.split("-")
+        return self.with_parts(brand, goods, f"{series}-{int(number) + self.dice.choice([1, 10, 20, 100])}")
+
+
 class Addresses(Domain):
     header = "Address"
 
@@ -249,6 +291,8 @@ DOMAINS = (
     People,
     Products,
     Products,
+    Catalogue,
+    Catalogue,
     Addresses,
     Places,
     Places,
@@ -314,7 +358,8 @@ def make_up(seed):
     listed_fields = dice.sample(known, dice.randint(0, len(known)))
     fields = listed_fields[: dice.choice([0, 1, 2, 5, 5])]
     things = _things(domain, dice.choice([3, 5, 8, 8, 20, 60, 300, 1500]), fields)
-    untidiness, absent_share = dice.choice([0.1, 0.4, 0.8]), dice.choice([0.05, 0.2, 0.4])
+    untidiness = 0.95 if isinstance(domain, Catalogue) else dice.choice([0.1, 0.4, 0.8])
+    absent_share = dice.choice([0.05, 0.2, 0.4])
     count = dice.choice([1, 3, 5, 8, 20, 50])
     chosen = dice.choices(range(len(things)), k=count)
     if dice.random() < 0.6:  # each thing once, as in a second list, and not as in a file of orders

@@ -18,7 +18,7 @@ from tablext_es.runtime.workers import map_in_order
 from tablext_es.values.text import name_key
 
 FOLDS = 5
-MADE_UP_LISTS = 900
+MADE_UP_LISTS = 1_100
 CUTS_OF_A_LIST = 6
 KNOWLEDGE_BASE = "bench-kb"
 # A prefix for each of the many small collections is faster than one state that lists them all.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from tablext_es.engine.queries import Query
 from tablext_es.kb.catalog import KnowledgeBase
@@ -23,6 +23,7 @@ from tablext_es.match.cells import Kind
 from tablext_es.match.column_pairs import ColumnPair
 from tablext_es.match.pairs import Record, Row
 from tablext_es.tables.headers import read_header
+from tablext_es.values.names import undoubled_terms
 from tablext_es.values.text import content_words, sort_words
 
 _HITS = 6  # of one query; on the development lists, more add time and hardly a right entry
@@ -30,7 +31,6 @@ _HITS_BY_FACTS = 3
 _BEST_KNOWN_NAMESAKES = 20
 _MOST_NAMESAKES = 60
 _MISSPELT_LENGTHS = range(5, 31)
-_FOUND_SPELLING = 85  # of 100
 
 
 class Candidate(NamedTuple):
@@ -98,13 +98,23 @@ class Finder:
     def by_name(self, rows: Sequence[Row]) -> list[Candidate]:
         return self._by_terms(rows, self._own_terms)
 
+    def _spellings_found(self, row: Row) -> list[str]:
+        names = {name for entity in self._given[row] for name in entity.names}
+        return sorted(name for name in names if OSA.distance(row.name.key, name, score_cutoff=1) <= 1)
+
     def _may_be_misspelt(self, row: Row) -> bool:
         """Edit distance is the dearest search. A longer name with a slip is found by its other words."""
-        key = row.name.key
-        if len(key) not in _MISSPELT_LENGTHS or len(row.name.words) > 2:
-            return False
-        names = (name for entity in self._given[row] for name in entity.names)
-        return not any(fuzz.ratio(key, name, score_cutoff=_FOUND_SPELLING) for name in names)
+        is_short = len(row.name.key) in _MISSPELT_LENGTHS and len(row.name.words) <= 2
+        return is_short and not self._spellings_found(row)
+
+    def _by_spelling(self, rows: Sequence[Row]) -> list[Candidate]:
+        """In a dump, which has no trigrams. The right spelling may have many namesakes."""
+        if not self._dumps:
+            return []
+        candidates = self._by_terms(rows, lambda row: undoubled_terms(row.mention.name))
+        misspelt = list(filter(self._may_be_misspelt, rows))
+        candidates += self._by_query(misspelt, lambda row: spelled_like(row.name.key), self._dumps)
+        return candidates + self._by_terms(misspelt, self._spellings_found)
 
     def by_likeness(self, rows: Sequence[Row]) -> list[Candidate]:
         """By a part of the cell, by some of the name, and in a list by rare words of any field."""
@@ -114,8 +124,7 @@ class Finder:
             rows, lambda row: with_record_words([row.mention.name, *row.other_cells]), self._lists
         )
         candidates += self._by_query(rows, lambda row: with_words(row.mention.name), self._dumps)
-        misspelt = list(filter(self._may_be_misspelt, rows)) if self._dumps else []
-        return candidates + self._by_query(misspelt, lambda row: spelled_like(row.name.key), self._dumps)
+        return candidates + self._by_spelling(rows)
 
     def by_usual_words(self, rows: Sequence[Row], usual_words: Sequence[str]) -> list[Candidate]:
         """Where other rows' labels add 'Mount' or 'F.C.' to their cells, this row's may too."""

@@ -98,12 +98,20 @@ def _support(position: int, name: str, examples: Sequence[_Example], is_headed_s
     return votes * is_borne_out, ColumnPair(position, name, ratio)
 
 
+def _likely_pairs(pairs: Pairs, probabilities: Floats) -> list[int]:
+    """In the table's order. A record that many rows want is heard once, for the likeliest of them."""
+    likely = np.flatnonzero(probabilities >= _LIKELY).tolist()
+    likely.sort(key=lambda pair: (round(float(probabilities[pair]), 6), -pairs.rows[pair].number))
+    of_record = {pairs.records[pair]: pair for pair in likely}
+    return sorted(of_record.values(), key=lambda pair: (pairs.rows[pair].number, pairs.records[pair].entity.id))
+
+
 def pair_columns(columns: Sequence[ContextColumn], pairs: Pairs, probabilities: Floats) -> list[ColumnPair]:
     """For each column at most one property: the one that agrees most, or else the one that its header names."""
     headed: dict[int, list[str]] = defaultdict(list)
     for pair in pairs_by_header(columns, pairs):
         headed[pair.position].append(pair.property)
-    likely = sorted(np.flatnonzero(probabilities >= _LIKELY).tolist(), key=lambda pair: pairs.rows[pair].number)
+    likely = _likely_pairs(pairs, probabilities)
     found = []
     for position, column in enumerate(columns):
         filled = [(cell, pair) for pair in likely if (cell := pairs.rows[pair].cells[position])]

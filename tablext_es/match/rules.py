@@ -19,6 +19,7 @@ from tablext_es.values.words import may_abbreviate
 
 # Two columns that agree less often than this say different things, such as the dates of two different orders.
 _SAME_MEANING_FROM = 0.3
+_SAME_YEARS_FROM = 0.7  # years of different events agree far more often than days do
 _RELIABLE_FROM = 0.6
 # People keep their identity when these change.
 _CONTACT_DETAILS = frozenset(
@@ -54,7 +55,8 @@ def _settles_identity(field: FieldComparison) -> bool:
     if field.reliability < _SAME_MEANING_FROM:
         return False
     if field.cell.kind == Kind.DATE:
-        return True
+        is_year_alone = min(len(field.cell.reading.token), len(field.value.token)) == len("2024")
+        return not is_year_alone or field.reliability >= _SAME_YEARS_FROM
     is_contact = not _CONTACT_DETAILS.isdisjoint(read_header(field.pair.property).words)
     return field.cell.kind == Kind.IDENTIFIER and field.is_unique and not is_contact
 

@@ -112,7 +112,7 @@ class _Judge:
         return Verdict(
             status,
             [Scored(record.entity, confidence), *runners_up],
-            list(dict.fromkeys([*evidence, *objections])),
+            list(dict.fromkeys([*objections, *evidence])),
             [(field.pair.position, field.pair.property) for field in fields if field.agrees],
             list(map(_weight, fields)),
         )

@@ -8,7 +8,7 @@ import numpy as np
 from tablext_es.match.arrays import Flags, Floats, group_max, ints, rank_in_group
 from tablext_es.match.candidates import Candidate
 from tablext_es.match.column_pairs import ColumnPair, pair_columns, pairs_by_header
-from tablext_es.match.compare.coherence import cast_votes, compare_with_other_rows, usual_label_words
+from tablext_es.match.compare.coherence import compare_with_other_rows, usual_label_words
 from tablext_es.match.compare.competition import compare_candidates, compare_claims, margins
 from tablext_es.match.compare.fields import (
     Field,
@@ -24,6 +24,7 @@ from tablext_es.match.compare.words import compare_words
 from tablext_es.match.model import ListStatistics, MentionColumn
 from tablext_es.match.pairs import NO_PAIRS, Pairs, Row
 from tablext_es.match.trees import Model, softmax
+from tablext_es.match.votes import cast_votes, no_votes
 
 _HOPELESS_BELOW = 0.002  # the other rows have not been seen to lift a pair from there
 _ALWAYS_KEPT = 2  # of a row's candidates: a margin needs a runner-up
@@ -94,8 +95,7 @@ class Weighing:
     def compare_headed_fields(self) -> None:
         """For the rules and the evidence, where no table is heard: the weights are the assumed ones."""
         self.fields = [compare_field(self.pairs, pair) for pair in pairs_by_header(self.column.context, self.pairs)]
-        one_row = np.zeros(len(self.pairs), np.int64)
-        self.weights = [weigh_field(field, one_row, self.probabilities) for field in self.fields]
+        self.weights = [weigh_field(field, no_votes(self.pairs)) for field in self.fields]
 
     def weigh_together(self, column_pairs: Sequence[ColumnPair], rounds: int) -> None:
         """Each round learns the fields' weights and the table's habits from the last one's probabilities."""
@@ -105,7 +105,7 @@ class Weighing:
         fixed = pairs.features | compare_by_rarity(pairs)
         for _ in range(rounds):
             votes = cast_votes(pairs, self.probabilities)
-            self.weights = [weigh_field(field, rows, self.probabilities) for field in self.fields]
+            self.weights = [weigh_field(field, votes) for field in self.fields]
             features = {
                 **fixed,
                 **weigh_agreements(self.fields, self.weights, pairs),

@@ -6,7 +6,10 @@ from itertools import pairwise
 from tablext_es.values.names import Name
 from tablext_es.values.words import are_other_given_names, may_abbreviate, word_likeness
 
-_LONGEST_UNIT = 3
+_UNITS_OF_SIZE = frozenset({
+    "mcg", "mg", "g", "kg", "oz", "lb", "ml", "cl", "dl", "l", "mm", "cm", "m", "km", "ft", "kb", "mb", "gb", "tb", "w",
+    "kw", "v", "mah",
+})  # fmt: skip
 _MOST_WORDS_OF_A_PERSON = 4
 # A qualifier with one of these names a part of the thing, or more than it.
 _LIMITING_WORDS = frozenset({"excluding", "excl", "except", "without", "including", "incl", "only", "part", "rest"})
@@ -38,17 +41,17 @@ def _amounts(name: Name) -> set[tuple[str, str]]:
 
 def _amounts_differ(first: Name, second: Name) -> bool:
     """10 mg and 20 mg, or 10 mg and 10 ml."""
-    own, theirs = _amounts(first), _amounts(second)
-    for number, word in own - theirs:
-        for other_number, other_word in theirs - own:
-            are_units = max(len(word), len(other_word)) <= _LONGEST_UNIT
-            if word == other_word or (number == other_number and are_units and not word_likeness(word, other_word)):
+    for number, word in _amounts(first) - _amounts(second):
+        for other_number, other_word in _amounts(second) - _amounts(first):
+            if word == other_word and number not in second.numbers and other_number not in first.numbers:
+                return True
+            if number == other_number and _UNITS_OF_SIZE.issuperset((word, other_word)):
                 return True
     return False
 
 
 def _without_numbers(name: Name) -> set[str]:
-    units = {word for _, word in _amounts(name) if len(word) <= _LONGEST_UNIT}
+    units = {word for _, word in _amounts(name) if word in _UNITS_OF_SIZE}
     return {word for word in name.words if word.isalpha()} - units
 
 
@@ -63,6 +66,11 @@ def _numbers_differ(first: Name, second: Name) -> bool:
         return True
     # A number on one side alone is a detail in a long description, but all that tells Rocky II from Rocky.
     return _without_numbers(first) == _without_numbers(second)
+
+
+def _directions_differ(first: Name, second: Name, own: list[str], theirs: list[str]) -> bool:
+    """On one side alone, it tells North Korea from Korea, but is one detail of many in a longer name."""
+    return bool(first.directions and second.directions) or len(own) + len(theirs) <= 2
 
 
 def _initials_differ(own: list[str], theirs: list[str]) -> bool:
@@ -112,7 +120,7 @@ def name_conflicts(first: Name, second: Name) -> list[Conflict]:
         conflicts.append(Conflict.NUMBER)
     if first.signs != second.signs:
         conflicts.append(Conflict.SIGN)
-    if first.directions != second.directions:
+    if first.directions != second.directions and _directions_differ(first, second, own, theirs):
         conflicts.append(Conflict.DIRECTION)
     if first.generation != second.generation:
         conflicts.append(Conflict.GENERATION)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 from tablext_es.values.legal_forms import split_legal_form
 from tablext_es.values.text import (
@@ -32,6 +33,8 @@ _MOST_WORDS = 30
 _SIGN = re.compile(r"(?<=\w)\++(?!\w)|(?<=\b[a-z])#|(?<=[a-z\d])-$|(?<![^ (])[-+](?=\d+[.,]\d)")
 _LIFE_DATES = re.compile(r"[ ,]+((?:c\. ?)?\d{3,4} ?[-–] ?\d{4})$")
 _LIST_POSITION_OR_TITLE = re.compile(r"^\d{1,3}[.)] +|^(?:dr|mr|mrs|ms|sir|prof|rev|gen)\.? +(?=\S+ )", re.IGNORECASE)
+_RUN_OF_A_LETTER = re.compile(r"([a-z])\1+")
+_MOST_RUNS = 3
 _BREAK = re.compile(r", |; | [-–—/] |: |\n|/| aka | or |\"")
 _TRAILING_NUMBER = re.compile(r"[ ,]+(?:c\. ?|#)?\d{3,}(?: ?[-–] ?\d{0,4})?$")
 
@@ -50,6 +53,7 @@ _DIRECTIONS = {
     **{direction + ending: direction for direction in _COMPASS.values() for ending in ("", "ern")},
     **{direction: direction for direction in ("upper", "lower", "left", "right", "central")},
 }
+_TRADE_MARKS = frozenset({"tm", "r"})
 _NOTHING = frozenset[str]()
 
 
@@ -147,6 +151,17 @@ def _codes(latin: str) -> frozenset[str]:
     return frozenset(chunk for chunk in long_enough if len(chunk) > 5 or not _AMOUNT_WITH_UNIT.fullmatch(chunk))
 
 
+def _qualifier(remark: str) -> list[str]:
+    latin = in_latin_letters(remark)
+    return [word for word in _in_plain_form(_words(latin), latin) if word not in _TRADE_MARKS]
+
+
+def _directions(head: Sequence[str], *remarks: Sequence[str]) -> frozenset[str]:
+    """'Korea, South' has one. 'Raleigh, North Carolina' has none, as that is the name of another place."""
+    words = [*head, *(remark[0] for remark in remarks if len(remark) == 1)]
+    return frozenset(_DIRECTIONS[word] for word in words if word in _DIRECTIONS) or _NOTHING
+
+
 def signs_in(text: str) -> str:
     return "".join(_SIGN.findall(text.lower()))
 
@@ -171,8 +186,9 @@ def read_name(cell: str) -> Name:
         both, later_forms = split_legal_form([*head, *_words(behind_comma)])
         after_comma = _in_plain_form(both[len(head) :], latin)
         legal_forms |= later_forms
-    words = [*(_in_plain_form(head, latin) or head), *after_comma][:_MOST_WORDS]
-    qualifier = _in_plain_form(_words(in_latin_letters(remark)), remark) if remark else []
+    head_words = _in_plain_form(head, latin) or head
+    words = [*head_words, *after_comma][:_MOST_WORDS]
+    qualifier = _qualifier(remark) if remark else []
     return Name(
         text=text,
         folded=fold(value),
@@ -183,7 +199,7 @@ def read_name(cell: str) -> Name:
         legal_forms=legal_forms,
         numbers=frozenset(_NUMBER.findall(" ".join(words))) or _NOTHING,
         codes=_codes(latin) or _NOTHING,
-        directions=frozenset(_DIRECTIONS[word] for word in (*words, *qualifier) if word in _DIRECTIONS) or _NOTHING,
+        directions=_directions(head_words, after_comma, qualifier),
         signs=signs_in(latin),
         generation=next((word for word in words[1:] if word in ("jr", "sr")), ""),
     )
@@ -213,6 +229,21 @@ def whole_terms(cell: str) -> list[str]:
     if "\ufffd" in name.text:  # a letter with an accent was lost
         terms += [name_key(name.text.replace("\ufffd", vowel)) for vowel in "aeiou"]
     return list(filter(None, dict.fromkeys(terms)))
+
+
+def undoubled_terms(cell: str) -> list[str]:
+    """The keys that the name has if a key was held down too long, once or twice."""
+    text = fold_clean(read_name(cell).text)
+    runs = list(_RUN_OF_A_LETTER.finditer(text))
+    if not 0 < len(runs) <= _MOST_RUNS:
+        return []
+    terms = []
+    for lengths in product((1, 2), repeat=len(runs)):
+        spelling = text
+        for run, length in zip(reversed(runs), lengths, strict=True):
+            spelling = spelling[: run.start() + length] + spelling[run.end() :]
+        terms.append(sort_words(spelling))
+    return terms
 
 
 def name_parts(cell: str) -> list[str]:

@@ -1,47 +1,21 @@
-"""What the other rows' likely records say that this one should be like. A name never votes for itself."""
+"""What the other rows' likely records say that this one should be like."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
 
 import numpy as np
 
-from tablext_es.match.arrays import Features, Floats, Ints, distinct, floats, group_max, group_min, group_sum, share
+from tablext_es.match.arrays import Features, Floats, floats, group_max, group_min, group_sum, share
 from tablext_es.match.bags import Bags, Entries, Vocabulary
 from tablext_es.match.model import ListStatistics
 from tablext_es.match.pairs import Pairs, Record
+from tablext_es.match.votes import Votes
 from tablext_es.values.names import Name
 
 _WEIGHT_OF_A_UNIVERSAL_TYPE = 0.2
+_MANY = 50  # beyond which a count could only tell one table from another
 _MOST_USUAL_WORDS = 4
 _LEAST_USUAL_SHARE = 0.15
 _LEAST_USUAL_VOTES = 0.7
-
-
-class Votes(NamedTuple):
-    """A name that fills many rows has one vote in all, which its candidates share by their probability."""
-
-    voters: Ints  # for each pair, the number of its row's name
-    strength: Floats
-
-    def of_others(self, values: Floats) -> Floats:
-        """For each pair, the sum of the values over the votes of the other names."""
-        by_voter = np.bincount(self.voters, self.strength * values)
-        others: Floats = by_voter.sum() - by_voter[self.voters]
-        return others
-
-    def for_terms(self, entries: Entries) -> tuple[Floats, Floats]:
-        """Each term's votes, and for each entry those of them that its own name gave."""
-        strength = self.strength[entries.pair]
-        votes = np.bincount(entries.term, strength).astype(np.float64)
-        ballots = np.unique(self.voters[entries.pair] * len(votes) + entries.term, return_inverse=True)[1]
-        return votes, np.bincount(ballots, strength)[ballots].astype(np.float64)
-
-
-def cast_votes(pairs: Pairs, probabilities: Floats) -> Votes:
-    _, voters = distinct([name.folded for name in pairs.row_names])
-    first_pairs = np.unique(pairs.row_numbers, return_index=True)[1]
-    rows_of_voter = np.bincount(voters[first_pairs])
-    return Votes(voters, probabilities / rows_of_voter[voters])
 
 
 def _consensus(prefix: str, traits: Bags, weights: Floats, votes: Votes) -> Features:
@@ -74,22 +48,28 @@ def _all_words(name: Name) -> set[str]:
 
 def _added_words(names: tuple[Name, Name]) -> set[str]:
     own, theirs = names
-    return _all_words(theirs) - _all_words(own)
+    return {word for word in _all_words(theirs) - _all_words(own) if word.isalpha()}
 
 
 def _usual_differences(prefix: str, names: list[Name], others: list[Name], votes: Votes) -> Features:
     """Whether the words that the other name lacks are ones that this table's right pairs lack too, as 'Ltd' may be."""
     size = len(names)
     vocabulary = Vocabulary[str]()
-    entries = vocabulary.bags(names, _all_words).entries()
+    bags = vocabulary.bags(names, _all_words)
+    entries = bags.entries()
     is_dropped = ~vocabulary.bags(others, _all_words).hold(entries)
     dropped = Entries(entries.pair[is_dropped], entries.term[is_dropped])
     all_uses, own_uses = votes.for_terms(entries)
     all_drops, own_drops = votes.for_terms(dropped)
     uses = (all_uses[entries.term] - own_uses)[is_dropped]
     drops = all_drops[dropped.term] - own_drops
+    is_number = floats(not word.isalpha() for word in vocabulary.terms)
+    drops *= 1 - is_number[dropped.term]  # however many rows lack their year, another year is another thing
     drop_rate = drops / (uses + 1)
+    users = np.bincount(bags.terms)[dropped.term]  # a word of many names says what kind of thing they are
     return {
+        f"{prefix}_distinctive_words": group_sum(1 / users, dropped.pair, size),
+        f"{prefix}_most_distinctive_word": group_max(1 / users, dropped.pair, size),
         f"{prefix}_unusual_words": group_sum(1 - drop_rate, dropped.pair, size),
         f"{prefix}_least_drop_rate": group_min(drop_rate, dropped.pair, size, 1.0),
         f"{prefix}_most_keep_rate": group_max((uses - drops) / (uses + 1), dropped.pair, size),
@@ -105,7 +85,8 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
         return share(votes.of_others(pairs.features[name]), found.round(9))
 
     return {
-        "other_names_found": np.minimum(found, 50),
+        "rows_of_name": np.minimum(votes.rows_of_name, _MANY),
+        "other_names_found": np.minimum(found, _MANY),
         "share_of_names_found": (found + 1) / (names + 1),
         "share_found_exactly": votes.of_others(pairs.features["same_term"]) / (found + 1),
         "share_with_same_label": votes.of_others(pairs.features["same_label"]) / (found + 1),

@@ -19,6 +19,12 @@ from tablext_es.match.compare.names import similarities
 from tablext_es.match.pairs import Pairs
 
 _NEIGHBOURS = 3
+_NEAR = 0.05  # of a name's words, by their rarity
+_COMPARED = (
+    "similarity", "sorted_similarity", "head_similarity", "own_share_matched", "own_share_soft", "own_share_in_fields",
+    "their_share_in_fields", "shared_rarity", "code_overlap", "context_words_found", "their_remarks_found",
+    "own_remarks_found", "headed_agree", "fact_count",
+)  # fmt: skip
 
 
 def margins(features: Features, names: Iterable[str], rows: Ints) -> Features:
@@ -48,14 +54,16 @@ def compare_candidates(pairs: Pairs) -> Features:
     holds_all_words = (features["own_unmatched"] == 0) & is_clear
     namesakes_popularity = np.where(is_namesake, features["popularity"], 0)
     crowding = _crowding(pairs)
-    compared = ("similarity", "sorted_similarity", "own_share_matched", "shared_rarity", "context_words_found")
+    best_share = best_of_others(features["own_share_matched"], rows)
+    is_near_best = features["own_share_matched"] >= np.maximum(best_share, features["own_share_matched"]) - _NEAR
     return {
-        **margins(features, (*compared, "headed_agree", "fact_count"), rows),
+        **margins(features, _COMPARED, rows),
         **margins({"coverage": coverage * is_clear}, ["coverage"], rows),
         "coverage": coverage,
         "other_namesakes": sum_of_others(is_namesake, rows),
         "other_has_label": best_of_others(features["same_label"] * is_clear, rows),
         "others_with_all_words": sum_of_others(holds_all_words.astype(np.float64), rows),
+        "others_near_best": sum_of_others(is_near_best.astype(np.float64), rows),
         "other_shares_code": best_of_others(features["shares_code"], rows),
         "popularity_margin": features["popularity"] - best_of_others(namesakes_popularity, rows),
         "crowding": crowding,

@@ -11,6 +11,7 @@ from tablext_es.match.arrays import Features, Flags, Floats, Ints, floats, group
 from tablext_es.match.cells import Kind, closest_value
 from tablext_es.match.column_pairs import ColumnPair
 from tablext_es.match.pairs import Pairs
+from tablext_es.match.votes import Votes
 from tablext_es.values.agreement import Agreement
 from tablext_es.values.readings import Reading
 
@@ -61,27 +62,29 @@ def compare_field(pairs: Pairs, pair: ColumnPair) -> Field:
     return Field(pair, ints(cell.kind if cell else MISSING for cell in cells), levels, values)
 
 
-def _levels_in_other_rows(field: Field, rows: Ints, votes: Floats) -> Floats:
-    """For each pair, the votes for each level. A row never votes for itself."""
+def _levels_of_other_names(field: Field, voters: Ints, strength: Floats) -> Floats:
+    """For each pair, the votes for each level."""
     is_compared = field.levels != MISSING
-    places = rows[is_compared] * len(Agreement) + field.levels[is_compared]
-    row_count = int(rows.max()) + 1
-    by_row = group_sum(votes[is_compared], places, row_count * len(Agreement)).reshape(row_count, len(Agreement))
-    others: Floats = (by_row.sum(axis=0) - by_row)[rows]
+    places = voters[is_compared] * len(Agreement) + field.levels[is_compared]
+    voter_count = int(voters.max(initial=0)) + 1
+    counts = group_sum(strength[is_compared], places, voter_count * len(Agreement))
+    by_voter = counts.reshape(voter_count, len(Agreement))
+    others: Floats = (by_voter.sum(axis=0) - by_voter)[voters]
     return others
 
 
-def weigh_field(field: Field, rows: Ints, probabilities: Floats) -> Weights:
+def weigh_field(field: Field, votes: Votes) -> Weights:
     """One step of expectation maximisation: the model's last probabilities say which pairs are right."""
-    right = _levels_in_other_rows(field, rows, probabilities) + _RIGHT_PAIRS
-    wrong = _levels_in_other_rows(field, rows, 1 - probabilities) + _WRONG_PAIRS
+    against = 1 / votes.rows_of_name - votes.strength
+    right = _levels_of_other_names(field, votes.voters, votes.strength) + _RIGHT_PAIRS
+    wrong = _levels_of_other_names(field, votes.voters, against) + _WRONG_PAIRS
     right /= right.sum(axis=1, keepdims=True)
     wrong /= wrong.sum(axis=1, keepdims=True)
     bits = np.log2(right / wrong)
     # Whatever few rows seem to show, agreeing never counts against a record, nor differing for it.
     bits[:, Agreement.PARTIAL :] = np.maximum(bits[:, Agreement.PARTIAL :], 0)
     bits[:, Agreement.DIFFERENT] = np.minimum(bits[:, Agreement.DIFFERENT], 0)
-    own_level = (np.arange(len(rows)), field.levels)
+    own_level = (np.arange(len(bits)), field.levels)
     is_compared = field.levels != MISSING
     return Weights(
         bits_by_level=bits,

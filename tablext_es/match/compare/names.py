@@ -1,11 +1,12 @@
 """The two names as wholes: equal in some form, alike in their letters, or in conflict."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA, JaroWinkler
+from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 from tablext_es.match.arrays import Features, Numbers, distinct, floats, ints
 from tablext_es.match.pairs import Pairs
@@ -70,6 +71,15 @@ def _equalities(pairs: Pairs) -> Features:
     }
 
 
+def _code_overlap(first: Name, second: Name) -> int:
+    """The most characters that two model numbers have in common, from their start or one inside the other."""
+    overlap = 0
+    for own, other in product(first.codes, second.codes):
+        short, long = sorted((own, other), key=len)
+        overlap = max(overlap, len(short) if short in long else Prefix.similarity(own, other))
+    return overlap
+
+
 def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
     both = list(zip(own, theirs, strict=True))
     conflicts = [name_conflicts(first, second) for first, second in both]
@@ -84,6 +94,9 @@ def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
         "conflicts": ints(map(len, conflicts)),
         "shares_code": shares_code,
         "same_code": floats(not first.codes.isdisjoint(second.codes) for first, second in both),
+        "code_overlap": ints(
+            _code_overlap(first, second) if first.codes and second.codes else 0 for first, second in both
+        ),
         "codes_differ": have_codes - shares_code,
         "shared_numbers": ints(len(first.numbers & second.numbers) for first, second in both),
         "own_numbers": ints(len(first.numbers - second.numbers) for first, second in both),

@@ -5,6 +5,8 @@ from operator import contains
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import JaroWinkler
 
 from tablext_es.match.arrays import (
     Features,
@@ -19,13 +21,14 @@ from tablext_es.match.arrays import (
     ranges,
     share,
 )
-from tablext_es.match.bags import Entries, Vocabulary
+from tablext_es.match.bags import Bags, Entries, Vocabulary
 from tablext_es.match.model import ListStatistics
 from tablext_es.match.pairs import Pairs
 from tablext_es.values.names import Name
 from tablext_es.values.words import Likeness, word_likeness
 
 _SHORTEST_PIECE = 3  # a shorter word stands inside others by chance
+_LEAST_SIMILARITY = 0.7  # unrelated words reach this much
 _MOST_COUNTED = 100_000
 
 
@@ -34,6 +37,7 @@ class _Side(NamedTuple):
 
     entries: Entries
     likeness: Floats
+    similarity: Floats  # to the most like word, where no rule explains the difference
     is_piece: Flags  # of the other name's words run together, or of their initials
 
     @property
@@ -41,19 +45,29 @@ class _Side(NamedTuple):
         return (self.likeness > Likeness.NONE) | self.is_piece
 
 
+def _qualifier(name: Name) -> tuple[str, ...]:
+    return name.qualifier
+
+
 def _with_qualifier(name: Name) -> tuple[str, ...]:
     return name.words + name.qualifier
 
 
-def _likenesses(own: Entries, theirs: Entries, words: Sequence[str], size: int) -> tuple[Floats, Floats]:
-    """For each word, its best likeness to a word on the other side of its pair."""
+def _likenesses(own: Entries, theirs: Entries, words: Sequence[str], size: int) -> list[tuple[Floats, Floats]]:
+    """For each side's words, the best likeness and similarity to a word on the other side of the pair."""
     their_sizes = np.bincount(theirs.pair, minlength=size)
     their_starts = np.cumsum(their_sizes) - their_sizes
     first, second = ranges(their_starts[own.pair], their_sizes[own.pair])
     word_pairs, numbers = np.unique(own.term[first] * len(words) + theirs.term[second], return_inverse=True)
-    own_words, their_words = (map(words.__getitem__, terms.tolist()) for terms in np.divmod(word_pairs, len(words)))
-    likeness = ints(map(word_likeness, own_words, their_words))[numbers]
-    return group_max(likeness, first, len(own.pair)), group_max(likeness, second, len(theirs.pair))
+    own_terms, their_terms = np.divmod(word_pairs, len(words))
+    own_words = [words[term] for term in own_terms.tolist()]
+    their_words = [words[term] for term in their_terms.tolist()]
+    similarity = process.cpdist(own_words, their_words, scorer=JaroWinkler.similarity, score_cutoff=_LEAST_SIMILARITY)
+    likeness = ints(map(word_likeness, own_words, their_words))
+    return [
+        (group_max(likeness[numbers], side, len(entries.pair)), group_max(similarity[numbers], side, len(entries.pair)))
+        for side, entries in ((first, own), (second, theirs))
+    ]
 
 
 def _are_pieces(entries: Entries, words: Sequence[str], others: Sequence[Name]) -> Flags:
@@ -98,10 +112,11 @@ def _align(own: Sequence[Name], theirs: Sequence[Name], vocabulary: Vocabulary[s
     for side in (0, 1):
         their_pieces = _only(open_words[1 - side], pieces[1 - side])
         likeness = np.full(len(is_open[side]), float(Likeness.SAME))
-        likeness[is_open[side]] = likenesses[side]
+        similarity = np.ones(len(likeness))
+        likeness[is_open[side]], similarity[is_open[side]] = likenesses[side]
         is_piece = np.zeros(len(likeness), np.bool_)
         is_piece[is_open[side]] = pieces[side] | _spelled_out(open_words[side], words, names[side], their_pieces)
-        sides.append(_Side(entries[side], likeness, is_piece))
+        sides.append(_Side(entries[side], likeness, similarity, is_piece))
     return sides[0], sides[1]
 
 
@@ -113,6 +128,8 @@ def _coverage(prefix: str, side: _Side, rarity: Floats, is_in_fields: Flags, siz
     return {
         f"{prefix}_share_same": share(group_sum(weights * (side.likeness == Likeness.SAME), pair, size), total),
         f"{prefix}_share_matched": share(group_sum(weights * side.is_matched, pair, size), total),
+        f"{prefix}_share_soft": share(group_sum(weights * side.similarity**2, pair, size), total),
+        f"{prefix}_nearest_unmatched": group_max(side.similarity * is_unmatched, pair, size),
         f"{prefix}_share_in_fields": share(group_sum(weights * (side.is_matched | is_in_fields), pair, size), total),
         f"{prefix}_unmatched": group_sum(is_unmatched, pair, size),
         f"{prefix}_unmatched_rarity": group_sum(weights * is_unmatched, pair, size),
@@ -134,17 +151,26 @@ def _ends(prefix: str, side: _Side, names: Sequence[Name], numbers: dict[str, in
     return {f"{prefix}_first_word": _likeness_of(side, first), f"{prefix}_last_word": _likeness_of(side, last)}
 
 
+def _remarks(prefix: str, remarks: Bags, others: Bags, rarity: Floats) -> Features:
+    """'(magazine)' in a list of magazines says nothing. '(Leeds)' does."""
+    entries = remarks.entries()
+    lacking = _only(entries, ~others.hold(entries))
+    return {f"{prefix}_rarest_lacking_remark": group_max(rarity[lacking.term], lacking.pair, len(remarks.sizes))}
+
+
 def compare_words(pairs: Pairs, statistics: ListStatistics) -> Features:
     size = len(pairs)
     vocabulary = Vocabulary[str]()
     own, theirs = _align(pairs.row_names, pairs.names, vocabulary)
+    own_remarks, their_remarks = (vocabulary.bags(names, _qualifier) for names in (pairs.row_names, pairs.names))
     words = vocabulary.terms
     numbers = {word: number for number, word in enumerate(words)}
     counts = floats(statistics.word_counts(words).values())
     # From 0 for a word of every name to 1 for a word of one name or none, whatever the list's size.
     rarity = np.log((statistics.size + 1) / np.clip(counts, 1, statistics.size)) / np.log(statistics.size + 1)
-    in_record = vocabulary.bags(pairs.records, lambda record: record.words).hold(own.entries)
-    in_row = vocabulary.bags(pairs.rows, lambda row: row.context_words).hold(theirs.entries)
+    record_words = vocabulary.bags(pairs.records, lambda record: record.words)
+    row_words = vocabulary.bags(pairs.rows, lambda row: row.context_words.union(row.name.words))
+    in_record, in_row = record_words.hold(own.entries), row_words.hold(theirs.entries)
     pair, term = own.entries
     is_shared = theirs.likeness > Likeness.NICKNAME
     shared = _only(theirs.entries, is_shared)
@@ -164,6 +190,8 @@ def compare_words(pairs: Pairs, statistics: ListStatistics) -> Features:
         **features,
         **_coverage("own", own, rarity, in_record, size),
         **_coverage("their", theirs, rarity, in_row, size),
+        **_remarks("own", own_remarks, record_words, rarity),
+        **_remarks("their", their_remarks, row_words, rarity),
         **_ends("own", own, pairs.row_names, numbers),
         **_ends("their", theirs, pairs.names, numbers),
     }
