@@ -5,13 +5,14 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.bench import Bench
+from benchmarks.bench import DEFAULT_WORK, Bench
 from benchmarks.data import Data
 
 PARTS = (
     "loading",
     "extension",
     "linking",
+    "matching",
     "searching",
     "lookups",
     "scaling",
@@ -30,7 +31,7 @@ def main():
     parser.add_argument("--data", type=Data, required=True, help="the benchmark folder, with data/ and bench/")
     parser.add_argument("--engine", choices=ENGINES, help="default: both")
     parser.add_argument("--url", help="a cluster to use, in which the collections bench-* are replaced")
-    parser.add_argument("--work", type=Path, default=Path(__file__).with_name("results"), help="for stores and results")
+    parser.add_argument("--work", type=Path, default=DEFAULT_WORK, help="for stores and results")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")

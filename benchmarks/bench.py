@@ -4,10 +4,12 @@ import csv
 import json
 from contextlib import ExitStack
 from functools import cached_property
+from pathlib import Path
 
 from benchmarks.measure import TABLEXT, run
 from tablext_es import Tablext
 
+DEFAULT_WORK = Path(__file__).with_name("results")
 CONTENTS = {"t2d": "t2d", "wiki": "wikitables", "kb": "kb"}
 
 

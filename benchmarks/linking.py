@@ -1,14 +1,16 @@
-"""The quality of linking: the paper's Table 2, the default's sure links, and agreement of the engines."""
+"""The quality of linking as a user runs it: the paper's Table 2, the shipped model, and agreement of the engines."""
 
+import json
 from functools import partial
 
-from benchmarks import fit_link_weights
-from benchmarks.data import LINK_SETS
+from benchmarks.data import LINK_SETS, LIST_SETS
+from benchmarks.matching.tasks import web_tables
 from benchmarks.measure import TABLEXT, run
 from tablext_es.link.options import METHODS
 from tablext_es.link.paper.ontology import build_ontology
 
-MEASURES = ("precision", "recall", "f1", "sure_precision", "sure_recall", "calibration_error")
+MEASURES = ("f1", "sure_precision", "sure_recall", "calibration_error")
+PAPERS_SETS = ("t2d", "limaye", "wikipedia")
 
 
 def link(bench, engine, name, method="auto"):
@@ -19,8 +21,23 @@ def link(bench, engine, name, method="auto"):
     return bench.results(engine, "kb", "link", bench.data / folder, "--method", method, *flags)
 
 
+def link_to_lists(bench, engine, name):
+    """The seconds for loading and linking all of a set's lists, one process for each, and the results."""
+    seconds, results = 0.0, []
+    for rows in sorted((bench.data / "lists" / name / "rows").glob("*.csv")):
+        listed = rows.parent.with_name("masters") / rows.name
+        with bench.open(engine, "lists") as tablext:
+            tablext.drop()
+        with (path := bench.work / "output.jsonl").open("wb") as output:
+            arguments = ["link", rows, "--key", 1, "--to", listed, "--id", 1, "--label", 2, "--format", "jsonl"]
+            seconds += run(*TABLEXT, *arguments, *bench.options(engine, "lists"), stdout=output).seconds
+        results.append(json.loads(path.read_bytes()))
+    return seconds, results
+
+
 def score(bench, name, results):
-    return bench.data.score("link", f"link/{name}.gold.csv", results)
+    scorer = "lists" if name in LIST_SETS else "link"
+    return bench.data.score(scorer, f"{scorer}/{name}.gold.csv", results)
 
 
 def three_figures(precision, recall):
@@ -30,16 +47,17 @@ def three_figures(precision, recall):
 def blocking_alone(bench, tablext, name):
     """Every pair of a row and an entity in its block counts as an answer."""
     pairs = right = linkable = 0
-    for own, path, options, gold in fit_link_weights.tables(bench.data):
-        if own == name:
-            column, by_row = fit_link_weights.mentions(path, options)
-            blocks = dict(
-                zip(column.mentions, tablext.with_entities(partial(build_ontology, column=column)).blocks, strict=True)
-            )
-            for row, entity in gold.items():
-                block = [candidate.id.casefold() for candidate in blocks.get(by_row.get(row), ())]
-                pairs, linkable = pairs + len(block), linkable + bool(entity)
-                right += bool(entity) and entity.casefold() in block
+    for task in web_tables(bench.data):
+        if task.kind != name:
+            continue
+        column, by_row = task.mentions()
+        ontology = tablext.with_entities(partial(build_ontology, column=column))
+        blocks = dict(zip(column.mentions, ontology.blocks, strict=True))
+        for row, entity in task.gold.items():
+            block = [candidate.id.casefold() for candidate in blocks.get(by_row.get(row), ())]
+            pairs += len(block)
+            linkable += bool(entity)
+            right += bool(entity) and entity.casefold() in block
     return three_figures(right / pairs, right / linkable)
 
 
@@ -51,31 +69,43 @@ def table_2(bench):
         bench.report("kb embed", [{"Engine": engine, "Seconds": embedding.seconds, "Peak MB": embedding.megabytes}])
     for method in METHODS:
         row = {"Method": method}
-        for name in (name for name in LINK_SETS if (method, name) != ("ontology", "limaye")):
+        for name in (name for name in PAPERS_SETS if (method, name) != ("ontology", "limaye")):
             measured, results = link(bench, engine, name, method)
             scores = score(bench, name, results)
             row[name] = three_figures(scores["precision"], scores["recall"])
         rows.append(row | {"Rows a second": sum(len(result["rows"]) for result in results) / measured.seconds})
-    rows.append({"Method": "blocking alone", **{name: blocking_alone(bench, tablext, name) for name in LINK_SETS}})
+    rows.append({"Method": "blocking alone", **{name: blocking_alone(bench, tablext, name) for name in PAPERS_SETS}})
     bench.report("Linking", rows)
+
+
+def _share_alike(first, second):
+    """Of the rows, with the same entity and the same status."""
+    pairs = [
+        pair for own, other in zip(first, second, strict=True) for pair in zip(own["rows"], other["rows"], strict=True)
+    ]
+    return sum((own["entity"], own["status"]) == (other["entity"], other["status"]) for own, other in pairs) / len(
+        pairs
+    )
 
 
 def default_method(bench):
     rows = []
-    for name in LINK_SETS:
-        first, *others = (link(bench, engine, name)[1] for engine in bench.engines)
-        scores = score(bench, name, first)
-        rows.append({"Set": name, "Weights": "shipped", **{measure: scores[measure] for measure in MEASURES}})
-        for other in others:
-            pairs = [pair for a, b in zip(first, other, strict=True) for pair in zip(a["rows"], b["rows"], strict=True)]
-            rows[-1]["Engines agree"] = sum(a["entity"] == b["entity"] for a, b in pairs) / len(pairs)
-    tablext = bench.filled(bench.engines[0], "kb")
-    examples = fit_link_weights.gather_examples(bench.data, tablext)
-    for name, scores in fit_link_weights.cross_validate(bench.data, tablext, examples).items():
-        rows.append({"Set": name, "Weights": "cross-validated", **{measure: scores[measure] for measure in MEASURES}})
-    bench.report("The default linking method", rows)
+    for name in (*LIST_SETS, *LINK_SETS):
+        row, by_engine = {"Set": name}, []
+        for engine in bench.engines:
+            if name in LIST_SETS:
+                seconds, results = link_to_lists(bench, engine, name)
+            else:
+                measured, results = link(bench, engine, name)
+                seconds = measured.seconds
+            row[f"Seconds, {engine}"] = seconds
+            by_engine.append(results)
+        scores = score(bench, name, by_engine[0])
+        row |= {measure: scores[measure] for measure in MEASURES}
+        rows.append(row | {"Engines agree": _share_alike(by_engine[0], other) for other in by_engine[1:]})
+    bench.report("The shipped model", rows)
 
 
 def main(bench):
-    table_2(bench)
     default_method(bench)
+    table_2(bench)

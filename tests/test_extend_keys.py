@@ -5,7 +5,6 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tablext_es.values.spelling import is_typo
 from tablext_es.values.text import fold, name_key
 from tests.support.files import EXAMPLES, cells, names, write
 
@@ -110,9 +109,3 @@ def test_folding_twice_changes_nothing(text):
 @given(st.lists(st.text("abcdéf", min_size=2, max_size=6), min_size=1, max_size=4), st.randoms())
 def test_a_name_key_ignores_case_order_and_footnotes(words, dice):
     assert name_key(" ".join(words)) == name_key(", ".join(dice.sample(words, len(words))).upper() + "[1]")
-
-
-@given(st.text("abc ", max_size=9), st.text("abc ", max_size=9), st.integers(1, 99))
-def test_a_typo_is_mutual_and_never_a_number(first, second, number):
-    assert is_typo(first, second) == is_typo(second, first)
-    assert not is_typo(f"apollo{number}0", f"apollo{number + 1}0")

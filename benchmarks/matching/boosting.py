@@ -5,10 +5,10 @@ from collections import Counter
 import lightgbm
 import numpy as np
 
-from tablext_es.match.trees import softmax
+from tablext_es.match.trees import ALONE, Trees, softmax
 
 DEPTH = 5
-TREES = {"alone": 120, "together": 240}
+TREES = {"alone": 180, "together": 180}
 SETTINGS = {
     "learning_rate": 0.12,
     "max_depth": DEPTH,
@@ -40,10 +40,11 @@ FOR = {
     "own_share_in_fields", "their_share_in_fields", "coverage", "context_words_found", "context_codes_found",
     "context_words_in_topic", "name_cosine", "record_cosine", "word_cosine", "row_share_found", "record_share_found",
     "field_bits", "field_support", "field_rarity", "frequency_of_difference", "header_fits", "type_best_share",
-    "topic_best_share", "link_best_share", "label_best_share", "margin_over_other_rows", "closer_than_neighbour",
+    "topic_best_share", "link_best_share", "label_best_share", "margin_over_other_rows",
+    "name_margin_over_other_rows",  "closer_than_neighbour",
     "own_least_drop_rate", "their_least_drop_rate",
 }  # fmt: skip
-FOR_ENDINGS = ("_soft", "_overlap", "_margin", "_agree", "_same")
+FOR_ENDINGS = ("_fit", "_soft", "_overlap", "_margin", "_agree", "_same")
 AGAINST = {
     "edits", "conflicts", "own_unmatched", "their_unmatched", "own_unmatched_rarity", "their_unmatched_rarity",
     "own_rarest_unmatched", "their_rarest_unmatched", "own_rarest_unexplained", "their_rarest_unexplained",
@@ -51,7 +52,7 @@ AGAINST = {
     "own_unusual_words", "their_unusual_words", "own_most_keep_rate", "their_most_keep_rate", "holders_of_respelled",
     "others_with_all_words",
 }  # fmt: skip
-AGAINST_ENDINGS = ("_lacking_remark", "_distinctive_word", "_distinctive_words", "_conflict", "_differ")
+AGAINST_ENDINGS = ("_misfit", "_lacking_remark", "_distinctive_word", "_distinctive_words", "_conflict", "_differ")
 
 
 def _direction(name):
@@ -97,17 +98,22 @@ def as_document(booster, names):
     return document
 
 
-def fit_stage(stage, examples):
+def fit_stage(stage, examples, alone=None):
+    """The second stage corrects the first, so it needs that one's document."""
     names = examples[0].names
+    table = np.concatenate([own.table for own in examples])
+    start = np.zeros(len(table))
+    if alone:
+        start = Trees.from_document(alone)(dict(zip(names, table.T, strict=True)), None)
+        table[:, names.index(ALONE)] = start
     firsts = np.cumsum([0, *(own.choices.max() + 1 for own in examples[:-1])])
     choices = np.concatenate([own.choices + first for own, first in zip(examples, firsts, strict=True)])
     is_right = np.concatenate([own.is_right for own in examples])
     weights = np.repeat(_weights(examples), [len(own.choices) for own in examples])
 
     def objective(log_odds, _):
-        probabilities = softmax(log_odds, choices)
+        probabilities = softmax(start + log_odds, choices)
         return weights * (probabilities - is_right), weights * probabilities * (1 - probabilities)
 
-    table = lightgbm.Dataset(np.concatenate([own.table for own in examples]), is_right)
     settings = SETTINGS | {"objective": objective, "monotone_constraints": list(map(_direction, names))}
-    return as_document(lightgbm.train(settings, table, TREES[stage]), names)
+    return as_document(lightgbm.train(settings, lightgbm.Dataset(table, is_right), TREES[stage]), names)

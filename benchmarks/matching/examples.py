@@ -27,11 +27,15 @@ class Examples:
 
 
 def first_guess(features, pairs):
-    """Stands in for both stages until there is a model."""
+    """Stands in until there is a model."""
     return 0.08 * features["similarity"] + 4 * features["same_term"] + 0.3 * features["popularity"] - 8
 
 
-FIRST_GUESS = Model(first_guess, first_guess)
+def no_correction(features, pairs):
+    return np.zeros(len(pairs))
+
+
+FIRST_GUESS = Model(first_guess, no_correction)
 
 
 class Recorder:

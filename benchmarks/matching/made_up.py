@@ -67,6 +67,14 @@ def slip(dice, text):
     return dice.choice([*slips, before + dice.choice("aeinrst") + after])
 
 
+def respaced(dice, name):
+    """'Tarn Mobil' for 'TarnMobil', or the other way round."""
+    place = dice.randrange(1, max(2, len(name) - 2))
+    if " " in name and dice.random() < 0.5:
+        return re.sub(r"(?<=[a-z]) (?=[A-Z])", dice.choice(["", "-"]), name, count=1)
+    return f"{name[:place]} {name[place:]}" if name[place - 1 : place + 3].isalpha() and len(name) > 6 else name
+
+
 def shortened(dice, word):
     if len(word) < 6 or not word.isalpha():
         return word
@@ -78,6 +86,8 @@ class Domain:
     """`respell` gives another name of the same thing, and `sibling` a like name of another thing."""
 
     header = "Name"
+    row_fields = ()  # which the rows have as a column, and the list only in its names
+    untidiness = (0.1, 0.4, 0.8)
 
     def __init__(self, dice, faker):
         self.dice, self.faker = dice, faker
@@ -181,6 +191,8 @@ class Products(Domain):
 class Catalogue(Products):
     """Two shops describe one model in words of their own, so that its number is most of what they share."""
 
+    untidiness = (0.95,)
+
     def __init__(self, dice, faker):
         super().__init__(dice, faker)
         self.praise = [faker.word().title() for _ in range(60)]
@@ -265,6 +277,33 @@ class Places(Domain):
         return self.related(thing, dice.choice([other_start, other_letter, *longer]))
 
 
+class Towns(Domain):
+    """The list tells namesakes apart in their names, and the table in a column."""
+
+    header = "Town"
+    row_fields = ("Region",)
+    untidiness = (1,)
+
+    def __init__(self, dice, faker):
+        super().__init__(dice, faker)
+        self.regions = [faker.country() for _ in range(25)]
+        self.pattern = dice.choice(["{}, {}", "{} ({})"])
+        self.towns = [faker.last_name() for _ in range(dice.choice([10, 100, 1000]))]
+
+    def in_some_region(self, town):
+        region = re.sub(r"[(),]", "", self.dice.choice(self.regions))
+        return Thing(self.pattern.format(town, region), {"Region": region})
+
+    def new(self):
+        return self.in_some_region(self.dice.choice(self.towns))
+
+    def respell(self, name):
+        return re.split(r", | \(", name)[0]
+
+    def sibling(self, thing):
+        return self.in_some_region(self.respell(thing.name))
+
+
 class Grades(Domain):
     """Short labels, which are the same or not."""
 
@@ -296,6 +335,8 @@ DOMAINS = (
     Addresses,
     Places,
     Places,
+    Towns,
+    Grades,
     Grades,
 )
 
@@ -312,7 +353,7 @@ def _things(domain, count, fields):
         thing = domain.new()
         if things and dice.random() < siblings:
             other = dice.choice(list(things.values()))
-            is_namesake = fields and dice.random() < 0.3
+            is_namesake = fields and not domain.row_fields and dice.random() < 0.3
             thing = replace(thing, name=other.name) if is_namesake else domain.sibling(other)
         things.setdefault(_identity(thing, fields), thing)
     return list(things.values())
@@ -321,13 +362,13 @@ def _things(domain, count, fields):
 def _as_typed(domain, thing, fields, untidiness):
     dice, name = domain.dice, thing.name
     if dice.random() < untidiness:
-        name = domain.respell(name)
+        name = domain.respell(name) if dice.random() < 0.9 else respaced(dice, name)
     if isinstance(domain, People) and len(fields) > 2 and dice.random() < untidiness / 8:
         name = f"{thing.name.split()[0]} {domain.faker.last_name()}"  # has married
     cells = []
     for field in fields:
         value, luck = thing.fields[field], dice.random()
-        may_change = field not in ("Born", "Tax id", "Barcode")
+        may_change = field not in ("Born", "Tax id", "Barcode", "Region")
         if luck < untidiness / 8:
             value = ""
         elif luck < untidiness / 4:
@@ -354,11 +395,11 @@ def make_up(seed):
     faker = _faker(dice.choice(LOCALES))
     faker.seed_instance(seed)
     domain = dice.choice(DOMAINS)(dice, faker)
-    known = sorted(domain.new().fields)
+    known = sorted(domain.new().fields.keys() - domain.row_fields)
     listed_fields = dice.sample(known, dice.randint(0, len(known)))
-    fields = listed_fields[: dice.choice([0, 1, 2, 5, 5])]
+    fields = [*listed_fields[: dice.choice([0, 1, 2, 5, 5])], *domain.row_fields]
     things = _things(domain, dice.choice([3, 5, 8, 8, 20, 60, 300, 1500]), fields)
-    untidiness = 0.95 if isinstance(domain, Catalogue) else dice.choice([0.1, 0.4, 0.8])
+    untidiness = dice.choice(domain.untidiness)
     absent_share = dice.choice([0.05, 0.2, 0.4])
     count = dice.choice([1, 3, 5, 8, 20, 50])
     chosen = dice.choices(range(len(things)), k=count)

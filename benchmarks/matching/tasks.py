@@ -147,3 +147,10 @@ def prepare_tasks(data, store, folder):
         *map_in_order(partial(_cut_knowledge_base, store, folder), enumerate(tables[::2])),
         *map_in_order(partial(_made_up, store, folder), range(MADE_UP_LISTS)),
     ]
+
+
+def tasks_of(bench):
+    """Also gives the embedded store that holds what they are linked to."""
+    bench.filled("embedded", "kb")
+    store = bench.location("embedded")
+    return store, prepare_tasks(bench.data, store, bench.work / "matching")

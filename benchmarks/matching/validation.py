@@ -4,17 +4,18 @@ from functools import partial
 
 from benchmarks.data import LINK_SETS, LIST_SETS
 from benchmarks.matching.boosting import fit_stage
-from benchmarks.matching.examples import link_tasks
-from benchmarks.matching.tasks import FOLDS
-from tablext_es.match.trees import Model, Trees
+from benchmarks.matching.examples import gather_examples, link_tasks
+from benchmarks.matching.tasks import FOLDS, tasks_of
+from tablext_es.match.trees import Model, Trees, shipped_model
 
 MEASURES = ("f1", "sure_precision", "sure_recall", "calibration_error")
 
 
 def fit(examples, is_left_out=lambda task: False):
     """The document of a model."""
-    kept = ([own for own in stage if not is_left_out(own.task)] for stage in examples)
-    return {stage: fit_stage(stage, own) for stage, own in zip(Model._fields, kept, strict=True)}
+    first, second = ([own for own in stage if not is_left_out(own.task)] for stage in examples)
+    alone = fit_stage("alone", first)
+    return {"alone": alone, "together": fit_stage("together", second, alone)}
 
 
 def as_model(document):
@@ -53,3 +54,25 @@ def score_record_sets(data, linked):
             own = [line for line in gold if line["table"] == task.origin]
             lines.append({"Set": task.origin, **_figures(data.scorer.judge_links(own, {task.origin: result}))})
     return lines
+
+
+def _is_from(origin, task):
+    return task.origin == origin
+
+
+def _of_its_table(models, task):
+    return models[task.origin]
+
+
+def leave_out_each_record_set(store, tasks, examples):
+    records = [task for task in tasks if task.kind == "records"]
+    models = {task.origin: as_model(fit(examples, partial(_is_from, task.origin))) for task in records}
+    return link_tasks(store, records, partial(_of_its_table, models))
+
+
+def report(bench):
+    store, tasks = tasks_of(bench)
+    examples = gather_examples(store, tasks, shipped_model())
+    bench.report("Matching, cross-validated", score_sets(bench.data, cross_validate(store, tasks, examples)))
+    left_out = leave_out_each_record_set(store, tasks, examples)
+    bench.report("Each record set, left out of the fitting", score_record_sets(bench.data, left_out))

@@ -18,7 +18,9 @@ _LOST_BELOW = 0.5
 def _weigh_alone(weighing: Weighing, finder: Finder) -> list[Row]:
     """Returns the rows that were searched for by likeness too."""
     weighing.add(finder.by_name(weighing.rows))
-    unsure = weighing.unsure_rows(_SETTLED_FROM)
+    below = set(weighing.unsure_rows(_SETTLED_FROM))
+    # A name that is found without its qualifier may also be listed with it, in other words.
+    unsure = [row for row in weighing.rows if row in below or row.name.qualifier]
     weighing.add(finder.by_likeness(unsure))
     return unsure
 

@@ -61,11 +61,13 @@ def _settles_identity(field: FieldComparison) -> bool:
     return field.cell.kind == Kind.IDENTIFIER and field.is_unique and not is_contact
 
 
-def contradictions(fields: Sequence[FieldComparison]) -> list[FieldComparison]:
+def contradictions(record: Record, fields: Sequence[FieldComparison]) -> list[FieldComparison]:
     """A date or a unique identifier that differs; or more reliable fields that differ than fields that agree."""
     differing = [field for field in fields if field.differs]
     if decisive := [field for field in differing if _settles_identity(field)]:
         return decisive
+    if record.entity.popularity:  # a well-known thing has far more stale or translated facts than unlisted namesakes
+        return []
     reliable = [field for field in differing if field.cell.kind != Kind.MEASURE and field.reliability >= _RELIABLE_FROM]
     return reliable if len(reliable) > sum(field.agrees for field in fields) else []
 

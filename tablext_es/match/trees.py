@@ -13,6 +13,7 @@ from tablext_es.match.arrays import Features, Floats, Ints, Numbers, group_sum
 from tablext_es.match.pairs import Pairs
 
 MODEL_FILE = os.path.join(os.path.dirname(__file__), "model.json")
+ALONE = "alone_log_odds"  # the first stage's answer, as a feature
 _PAIRS_AT_ONCE = 256  # their nodes fit the processor's cache
 
 
@@ -57,7 +58,7 @@ class Trees:
 
 class Model(NamedTuple):
     alone: Scorer  # for a row by itself
-    together: Scorer  # once the other rows have been heard
+    together: Scorer  # what the other rows add to that, or take from it
 
 
 def feature_table(features: Features, names: list[str]) -> Numbers:

@@ -93,7 +93,7 @@ class _Judge:
         features = {feature: self._pairs.features[feature][pair] for feature in _NAME_FEATURES}
         about_name = describe_name(row, record, name, features)
         evidence = [about_name, *describe_fields(row, record, fields), *describe_type(record, self._usual_types)]
-        objections = [*name_objections(row, record, name, fields), *map(describe_field, contradictions(fields))]
+        objections = [*name_objections(row, record, name, fields), *map(describe_field, contradictions(record, fields))]
         if about_name == NAME_DIFFERS:
             objections.append(about_name)
         others = [other for other in self._ranked[row] if other != pair and self._probabilities[other] >= _SHOWN_FROM]

@@ -23,7 +23,7 @@ from tablext_es.match.compare.records import compare_by_rarity, compare_records
 from tablext_es.match.compare.words import compare_words
 from tablext_es.match.model import ListStatistics, MentionColumn
 from tablext_es.match.pairs import NO_PAIRS, Pairs, Row
-from tablext_es.match.trees import Model, softmax
+from tablext_es.match.trees import ALONE, Model, softmax
 from tablext_es.match.votes import cast_votes, no_votes
 
 _HOPELESS_BELOW = 0.002  # the other rows have not been seen to lift a pair from there
@@ -74,6 +74,7 @@ class Weighing:
         affected = self.pairs.where(is_affected) + new
         affected.features.update(compare_candidates(affected))
         log_odds = self.model.alone(affected.features, affected)
+        affected.features[ALONE] = log_odds
         probabilities = softmax(log_odds, affected.row_numbers)
         self.pairs = self.pairs.where(~is_affected) + affected
         self.probabilities = np.concatenate([self.probabilities[~is_affected], probabilities])
@@ -113,4 +114,4 @@ class Weighing:
                 **compare_claims(pairs, votes.voters, self.probabilities, fixed["record_cosine"]),
             }
             features |= margins(features, _MARGINS, rows)
-            self.probabilities = softmax(self.model.together(features, pairs), rows)
+            self.probabilities = softmax(features[ALONE] + self.model.together(features, pairs), rows)

@@ -2,13 +2,21 @@
 
 from collections.abc import Collection, Sequence
 
-from tablext_es.corpus.reader import ColumnHit
+from tablext_es.corpus.reader import ColumnHit, CorpusTable
 from tablext_es.extend.auto.aliases import code_systems, find_aliases
 from tablext_es.extend.auto.editions import name_editions
 from tablext_es.extend.auto.joining import join
 from tablext_es.extend.auto.lexicon import Lexicon
 from tablext_es.extend.auto.respelling import find_respellings, with_legal_forms
-from tablext_es.extend.auto.sources import LEAST_FIT, Kinship, Listing, best_hits, merge_copies, read_listings
+from tablext_es.extend.auto.sources import (
+    LEAST_FIT,
+    MOST_ANCHORS,
+    Kinship,
+    Listing,
+    best_hits,
+    merge_copies,
+    read_listings,
+)
 from tablext_es.extend.model import Found, Job, Rejection
 from tablext_es.tables.headers import words_to_find
 from tablext_es.values.text import name_key
@@ -75,6 +83,10 @@ def _fitting(job: Job, lexicon: Lexicon, listings: list[Listing]) -> tuple[list[
     return [listing for listing in listings if listing.fit >= LEAST_FIT], kinship
 
 
+def _keyed_tables(listings: Sequence[Listing]) -> list[CorpusTable]:
+    return [listing.table for listing in listings if listing.hit.is_key][:MOST_ANCHORS]
+
+
 def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
     finder = _Search(job, lexicon)
     finder.run()
@@ -82,7 +94,7 @@ def _search_corpus(job: Job, lexicon: Lexicon) -> list[Listing]:
     if not lexicon.is_numeric:
         known = sum(map(len, lexicon.senses.values()))
         lexicon.add(find_aliases(lexicon, listings))
-        lexicon.add(find_respellings(job.corpus, lexicon, kinship.anchors))
+        lexicon.add(find_respellings(job.corpus, lexicon, kinship.anchors or _keyed_tables(listings)))
         lexicon.add(() if kinship.anchors else with_legal_forms(job.corpus, lexicon))
         if sum(map(len, lexicon.senses.values())) > known:
             finder.run()

@@ -13,7 +13,7 @@ from tablext_es.tables.profile import spread
 from tablext_es.values.text import fold, name_key
 
 LEAST_FIT = 0.5
-_MOST_ANCHORS = 8
+MOST_ANCHORS = 8
 
 
 @dataclass(eq=False)
@@ -86,13 +86,13 @@ class Kinship:
         self._lexicon, self._size = lexicon, len(lexicon.keys)
         best = sorted(listings, key=lambda listing: -listing.hit.shared)
         best = [listing for listing in best if _overlap_evidence(listing.hit, self._size) >= 0.65]
-        self.anchors = [listing.table for listing in best if listing.hit.is_key][:_MOST_ANCHORS]
+        self.anchors = [listing.table for listing in best if listing.hit.is_key][:MOST_ANCHORS]
         self._names = set[str]().union(*(table.key_names for table in self.anchors))
         self._header, self._wanted = job.key_header, job.wanted
         # Countries are all in one list, so a table outside it is suspect. Films are scattered over many.
         self._scattered = 1 - min(1.0, 1.5 * best[0].hit.shared / self._size) if best else 1.0
         if read_header(job.key_header).is_generic and best and best[0].hit.shared > 1:
-            headers = Counter(b.hit.header for b in best[:_MOST_ANCHORS] if not read_header(b.hit.header).is_generic)
+            headers = Counter(b.hit.header for b in best[:MOST_ANCHORS] if not read_header(b.hit.header).is_generic)
             self._header = headers.most_common(1)[0][0] if headers else job.key_header
 
     def _kin_share(self, listing: Listing) -> float:

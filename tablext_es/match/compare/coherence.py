@@ -31,10 +31,15 @@ def _consensus(prefix: str, traits: Bags, weights: Floats, votes: Votes) -> Feat
     own_part = weights[term] * votes.strength[pair] * (all_votes[term] + others)
     possible = (all_votes**2 * weights[: len(all_votes)]).sum() - group_sum(own_part, votes.voters[pair], size)
     possible = np.maximum(possible[votes.voters], 0).round(9)
+    consensus = np.sqrt(possible) / turnout
+    fit = np.minimum(share(worth, possible), 1)
+    has_traits = traits.sizes > 0
+    # Where the others have nothing in common, all four are 0: that is neither for the pair nor against it.
     return {
-        f"{prefix}_fit": np.where(traits.sizes > 0, share(worth, possible), -1),
+        f"{prefix}_fit": fit * np.minimum(consensus, 1),
         f"{prefix}_best_share": group_max(others / turnout[pair] * weights[term], pair, size),
-        f"{prefix}_consensus": np.sqrt(possible) / turnout,
+        f"{prefix}_misfit": (1 - fit) * consensus * has_traits,
+        f"{prefix}_unknown": consensus * ~has_traits,
     }
 
 
