@@ -121,7 +121,7 @@ def encodings(generator):
 def transliteration(bench):
     """Whether a cell's text is exactly the name in its entity's id."""
     cases = []
-    for table, entities in bench.data.link_gold("wikipedia").items():
+    for table, entities in bench.data.link_gold("link/wikipedia").items():
         with (bench.data / "link/wikipedia" / table).open(encoding="utf-8", newline="") as file:
             rows = list(csv.reader(file))
         cases += [(rows[row - 1][0], entity.replace("_", " "), True) for row, entity in entities.items() if entity]

@@ -102,7 +102,9 @@ def default_method(bench):
             by_engine.append(results)
         scores = score(bench, name, by_engine[0])
         row |= {measure: scores[measure] for measure in MEASURES}
-        rows.append(row | {"Engines agree": _share_alike(by_engine[0], other) for other in by_engine[1:]})
+        if len(by_engine) > 1:
+            row["Engines agree"] = _share_alike(*by_engine)
+        rows.append(row)
     bench.report("The shipped model", rows)
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from benchmarks import peers
-from benchmarks.fit_link_weights import mentions, tables
 from benchmarks.linking import link, score
+from benchmarks.matching.tasks import web_tables
 from benchmarks.measure import timed
 from tests.support.web import service
 
@@ -14,9 +14,9 @@ SKRUB_ROWS = 300  # it compares each name with every label
 
 def labelled_rows(data, step=1):
     """The table, the name and the right entity of each labelled row of the Wikipedia set."""
-    for _, path, options, gold in [table for table in tables(data) if table[0] == "wikipedia"][::step]:
-        by_row = mentions(path, options)[1]
-        yield from ((path, row, by_row[row].name, entity) for row, entity in gold.items() if by_row.get(row))
+    for task in [task for task in web_tables(data) if task.kind == "wikipedia"][::step]:
+        _, by_row = task.mentions()
+        yield from ((task.path, row, by_row[row].name, entity) for row, entity in task.gold.items() if by_row.get(row))
 
 
 def measured(name, look_up, rows):

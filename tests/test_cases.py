@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-FOLDERS = ["read", "write", "store", "kb"]
+FOLDERS = ["read", "write", "store", "kb", "link"]
 
 
 @pytest.mark.parametrize("folder", FOLDERS)

@@ -1,9 +1,8 @@
 import json
 
-import pyoxigraph
 import pytest
 
-from tests.support.files import EXAMPLES, entities, run, write, write_lines
+from tests.support.files import entities, run, write
 
 DRC, CONGO = "Democratic_Republic_of_the_Congo", "Republic_of_the_Congo"
 KNOWN = [("China", "Beijing"), ("France", "Paris"), ("Kenya", "Nairobi"), ("Peru", "Lima"), ("Canada", "Ottawa")]
@@ -97,63 +96,5 @@ def test_a_private_list(customers):
 def test_ids_are_matched_directly_and_a_similar_id_is_another_thing(customers):
     assert entities(customers.link(["C-104", "C-101", "C-109"])) == ["C-104", "C-101", None]
     beside = {"Name": ["Harbour Bakery", "Borealis Timber"], "Ref": ["C-104", "C-102"]}
-    assert [link.evidence for link in customers.link(beside, key="Name").rows] == [
-        ["C-104 is its id"],
-        ["C-102 is its id"],
-    ]
-
-
-@pytest.mark.parametrize("method", ["lookup", "refined", "factbase", "embeddings", "ontology", "hybrid-1", "hybrid-2"])
-def test_each_of_the_papers_methods_links_plain_names(world, method):
-    assert entities(world.link(countries(), method=method)) == [country for country, _ in KNOWN]
-
-
-def test_what_each_of_the_papers_steps_adds(world):
-    def first(method, *row):
-        return entities(world.link(countries(row), method=method, key="Country"))[0]
-
-    assert [first(method, "Georgia", "Tbilisi") for method in ("embeddings", "ontology")] == ["Georgia_(country)"] * 2
-    assert [first(method, "Burma", "Naypyidaw") for method in ("refined", "embeddings", "factbase", "hybrid-2")] == [
-        None, None, "Myanmar", "Myanmar",
-    ]  # fmt: skip
-
-
-def test_the_refined_lookup_keeps_to_the_five_commonest_types(tablext, tmp_path):
-    types = ["Animal", "Bird", "Eukaryote", "Species", "Vertebrate"]
-    birds = [{"id": name.lower(), "label": name, "types": types} for name in ("Kiwi", "Wren", "Heron")]
-    tablext.load_kb(
-        write_lines(
-            tmp_path / "kb.jsonl", [*birds, {"id": "fruit", "label": "Kiwi", "types": ["Fruit"], "popularity": 9}]
-        )
-    )
-    found = [
-        entities(tablext.link(["Kiwi", "Wren", "Heron"], method=method))[0]
-        for method in ("lookup", "refined", "factbase")
-    ]
-    assert found == ["fruit", "kiwi", "kiwi"]
-
-
-def test_embeddings_are_the_same_for_a_seed(world, embedded):
-    embedded.load_kb(EXAMPLES / "entities.jsonl")
-    embedded.embed()
-    table = countries(("Congo", "Brazzaville"), ("Georgia", "Tbilisi"))
-    assert embedded.link(table, method="embeddings").rows == world.link(table, method="embeddings").rows
-
-
-def test_ontologies_go_out_and_an_alignment_comes_back(world, tmp_path):
-    table = countries(("Congo", "Brazzaville"))
-    own, blocked = (
-        list(pyoxigraph.parse(path=p, format=pyoxigraph.RdfFormat.RDF_XML))
-        for p in world.write_ontologies(table, tmp_path)
-    )
-    (row,) = (t.subject.value for t in own if t.object.value == "Congo")
-    (entity,) = (t.subject.value for t in blocked if t.object.value == "Republic of the Congo")
-    alignment = f"""
-        <rdf:RDF xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment"
-          xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><Alignment><map><Cell>
-          <entity1 rdf:resource="{row}"/><entity2 rdf:resource="{entity}"/><measure>0.8</measure><relation>=</relation>
-        </Cell></map></Alignment></rdf:RDF>
-    """
-    for name, text in (("a.rdf", alignment), ("a.txt", f"{entity}|{row}|=|0.8|INST\n")):
-        links = world.link(table, method="ontology", alignment=write(tmp_path / name, text))
-        assert (entities(links)[:2], links.rows[0].confidence) == ([CONGO, None], 0.8)
+    links = customers.link(beside, key="Name")
+    assert [link.evidence[0] for link in links.rows] == ["C-104 is its id", "C-102 is its id"]

@@ -11,13 +11,9 @@ from pathlib import Path
 
 from benchmarks.bench import DEFAULT_WORK, Bench
 from benchmarks.data import Data
-from benchmarks.matching.examples import FIRST_GUESS, gather_examples
+from benchmarks.matching.fitting import fit, learn_examples
 from benchmarks.matching.tasks import tasks_of
-from benchmarks.matching.validation import as_model, fit
 from tablext_es.match.trees import MODEL_FILE
-
-# What a model is shown depends on the model before it: which rows were searched further, and who voted.
-ROUNDS = 3
 
 
 def main():
@@ -26,12 +22,7 @@ def main():
     parser.add_argument("--work", type=Path, default=DEFAULT_WORK, help="for stores and made-up tables")
     arguments = parser.parse_args()
     with Bench(arguments.data, arguments.work, ["embedded"], None) as bench:
-        store, tasks = tasks_of(bench)
-        model = FIRST_GUESS
-        for number in range(1, ROUNDS + 1):
-            print(f"Round {number} of {ROUNDS}", flush=True)
-            document = fit(gather_examples(store, tasks, model))
-            model = as_model(document)
+        document = fit(learn_examples(*tasks_of(bench)))
     Path(MODEL_FILE).write_text(json.dumps(document, separators=(",", ":")) + "\n")
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 import lightgbm
 import numpy as np
 
-from tablext_es.match.trees import ALONE, Trees, softmax
+from tablext_es.match.trees import ALONE, SHARE_OF_ALONE, softmax
 
 DEPTH = 5
-TREES = {"alone": 180, "together": 180}
+TREES = {"alone": 130, "together": 220}
 SETTINGS = {
     "learning_rate": 0.12,
     "max_depth": DEPTH,
@@ -28,21 +28,20 @@ SETTINGS = {
 # How much each kind of task counts in all. Within a kind, a table counts by its rows, up to a limit.
 SHARES = {
     "records": 2, "names": 3, "t2d": 1, "limaye": 0.5, "wikipedia": 2, "tough": 1,
-    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.5,
+    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.2,
 }  # fmt: skip
 FULL_WEIGHT_ROWS = 150
 
 # Whatever these tables happen to show, more agreement never counts against a record, nor more conflict for it.
 FOR = {
     "similarity", "unspaced_similarity", "head_similarity", "sorted_similarity", "subset_similarity",
-    "beginning_similarity", "label_similarity", "same_label", "same_key", "same_term", "shares_code", "same_code",
-    "shared_numbers", "own_share_matched", "their_share_matched", "own_share_same", "their_share_same",
+    "beginning_similarity", "label_similarity", "same_label", "same_letters", "same_key", "same_term", "shares_code",
+    "same_code", "shared_numbers", "own_share_matched", "their_share_matched", "own_share_same", "their_share_same",
     "own_share_in_fields", "their_share_in_fields", "coverage", "context_words_found", "context_codes_found",
     "context_words_in_topic", "name_cosine", "record_cosine", "word_cosine", "row_share_found", "record_share_found",
     "field_bits", "field_support", "field_rarity", "frequency_of_difference", "header_fits", "type_best_share",
     "topic_best_share", "link_best_share", "label_best_share", "margin_over_other_rows",
-    "name_margin_over_other_rows",  "closer_than_neighbour",
-    "own_least_drop_rate", "their_least_drop_rate",
+    "name_margin_over_other_rows", "closer_than_neighbour", "own_least_drop_rate", "their_least_drop_rate",
 }  # fmt: skip
 FOR_ENDINGS = ("_fit", "_soft", "_overlap", "_margin", "_agree", "_same")
 AGAINST = {
@@ -98,14 +97,10 @@ def as_document(booster, names):
     return document
 
 
-def fit_stage(stage, examples, alone=None):
-    """The second stage corrects the first, so it needs that one's document."""
+def fit_stage(stage, examples):
     names = examples[0].names
     table = np.concatenate([own.table for own in examples])
-    start = np.zeros(len(table))
-    if alone:
-        start = Trees.from_document(alone)(dict(zip(names, table.T, strict=True)), None)
-        table[:, names.index(ALONE)] = start
+    start = SHARE_OF_ALONE * table[:, names.index(ALONE)] if stage == "together" else 0
     firsts = np.cumsum([0, *(own.choices.max() + 1 for own in examples[:-1])])
     choices = np.concatenate([own.choices + first for own, first in zip(examples, firsts, strict=True)])
     is_right = np.concatenate([own.is_right for own in examples])

@@ -26,18 +26,6 @@ class Examples:
     is_right: np.ndarray
 
 
-def first_guess(features, pairs):
-    """Stands in until there is a model."""
-    return 0.08 * features["similarity"] + 4 * features["same_term"] + 0.3 * features["popularity"] - 8
-
-
-def no_correction(features, pairs):
-    return np.zeros(len(pairs))
-
-
-FIRST_GUESS = Model(first_guess, no_correction)
-
-
 class Recorder:
     """A stage of a model that also keeps what it is shown. A row may be shown several times, with more candidates."""
 
@@ -58,16 +46,11 @@ class Recorder:
         self._parts.append((feature_table(features, self._names)[is_known], choices[is_known], is_right[is_known]))
         return self._stage(features, pairs)
 
-    def examples(self, task, passes):
-        """Of a stage that sees every row in each of several passes, one pass of each row is enough."""
+    def examples(self, task):
         if not self._parts:
             return None
         table, choices, is_right = map(np.concatenate, zip(*self._parts, strict=True))
-        is_kept = (np.random.default_rng(0).random(self._choices) < 1 / passes)[choices]
-        if len(task.gold) < 10:
-            is_kept[:] = True
-        choices = np.unique(choices[is_kept], return_inverse=True)[1]
-        return Examples(task, self._names, table[is_kept], choices, is_right[is_kept])
+        return Examples(task, self._names, table, np.unique(choices, return_inverse=True)[1], is_right)
 
 
 @lru_cache(maxsize=2)
@@ -83,13 +66,13 @@ def _verdicts(store, task, column, model):
     return verdicts
 
 
-def _record(store, model, task):
+def _record(store, model_of, task):
     column, by_number = task.mentions()
     numbers = sorted(task.gold)[:: len(task.gold) // MOST_ROWS_OF_A_TASK + 1]
     answers = {by_number.get(number): (task.gold[number] or "").casefold() for number in numbers}
-    alone, together = (Recorder(stage, answers) for stage in model)
+    alone, together = (Recorder(stage, answers) for stage in model_of(task))
     _verdicts(store, task, column, Model(alone, together))
-    return alone.examples(task, passes=1), together.examples(task, passes=2)
+    return alone.examples(task), together.examples(task)
 
 
 def _link(store, model_of, task):
@@ -117,9 +100,9 @@ def _for_each(work, tasks):
     return list(zip((task for batch in batches for task in batch), results, strict=True))
 
 
-def gather_examples(store, tasks, model):
+def gather_examples(store, tasks, model_of):
     """For each stage, the examples of each task."""
-    recorded = [both for _, both in _for_each(partial(_record, store, model), tasks)]
+    recorded = [both for _, both in _for_each(partial(_record, store, model_of), tasks)]
     return [[own for own in stage if own and len(own.choices)] for stage in zip(*recorded, strict=True)]
 
 

@@ -31,7 +31,14 @@ STREETS = {
 }  # fmt: skip
 SIDES = {"North": "N", "South": "S", "East": "E", "West": "W"}
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
-OTHER_HEADERS = {"City": "Town", "Born": "DOB", "Tax id": "Fiscal code", "Street": "Address", "Price": "Unit cost"}
+OTHER_HEADERS = {
+    "Seat": "Centre",
+    "City": "Town",
+    "Born": "DOB",
+    "Tax id": "Fiscal code",
+    "Street": "Address",
+    "Price": "Unit cost",
+}
 
 
 @dataclass(frozen=True)
@@ -111,7 +118,7 @@ class Companies(Domain):
     def new(self):
         dice, faker = self.dice, self.faker
         owner = dice.choice([faker.last_name, faker.last_name, faker.city, lambda: faker.word().title()])()
-        words = [owner, *dice.sample(TRADES, dice.choice([0, 1, 1, 1, 2]))]
+        words = [owner, *dice.sample(TRADES, dice.choice([0, 1, 1, 2, 2]))]
         words += dice.sample(LEGAL_FORMS, dice.choice([0, 0, 1]))
         fields = {"City": self.city(), "Street": faker.street_address(), "Tax id": f"GB{self.digits(8)}"}
         return Thing(" ".join(words), fields | {"Phone": self.digits(9)})
@@ -124,7 +131,7 @@ class Companies(Domain):
         spellings += [" ".join([words[0], *(shortened(dice, word) for word in words[1:])])] * 3
         spellings += [name.replace(" ", "", 1), f"The {name}", f"{bare} #{self.digits(4)}", slip(dice, name)]
         if len(bare.split()) > 2:
-            spellings += ["".join(word[0] for word in bare.split()).upper(), bare.rpartition(" ")[0]]
+            spellings += ["".join(word[0] for word in bare.split()).upper(), bare.rpartition(" ")[0]] * 3
         return dice.choice(spellings)
 
     def sibling(self, thing):
@@ -261,13 +268,15 @@ class Places(Domain):
 
     def new(self):
         name = self.dice.choice([self.faker.country, self.faker.city, self.faker.last_name])()
-        return Thing(name, {"City": self.city(), "Area": self.digits(self.dice.randint(2, 6))})
+        return Thing(
+            name, {"Seat": self.faker.city(), "City": self.city(), "Area": self.digits(self.dice.randint(2, 6))}
+        )
 
     def respell(self, name):
         title = self.dice.choice(["Republic of", "Kingdom of", "City of", "Rep.", "State of"])
         spellings = [f"{name}, {title}", f"{name} ({title})", f"{name} ({self.faker.lexify('???').upper()})"]
         misspelt = slip(self.dice, name) if len(name) > 7 else name
-        return self.dice.choice([*spellings, anyascii(name), misspelt, misspelt])
+        return self.dice.choice([*spellings, anyascii(name), misspelt, misspelt, misspelt])
 
     def sibling(self, thing):
         dice, name = self.dice, thing.name
@@ -365,10 +374,12 @@ def _as_typed(domain, thing, fields, untidiness):
         name = domain.respell(name) if dice.random() < 0.9 else respaced(dice, name)
     if isinstance(domain, People) and len(fields) > 2 and dice.random() < untidiness / 8:
         name = f"{thing.name.split()[0]} {domain.faker.last_name()}"  # has married
+    if isinstance(domain, Places | Companies) and {"Seat", "Tax id"} & {*fields} and dice.random() < 0.1:
+        name = domain.new().name  # was renamed
     cells = []
     for field in fields:
         value, luck = thing.fields[field], dice.random()
-        may_change = field not in ("Born", "Tax id", "Barcode", "Region")
+        may_change = field not in ("Born", "Tax id", "Barcode", "Region", "Seat")
         if luck < untidiness / 8:
             value = ""
         elif luck < untidiness / 4:

@@ -3,34 +3,17 @@
 from functools import partial
 
 from benchmarks.data import LINK_SETS, LIST_SETS
-from benchmarks.matching.boosting import fit_stage
-from benchmarks.matching.examples import gather_examples, link_tasks
-from benchmarks.matching.tasks import FOLDS, tasks_of
-from tablext_es.match.trees import Model, Trees, shipped_model
+from benchmarks.matching.examples import link_tasks
+from benchmarks.matching.fitting import as_model, fit, held_out_models, learn_examples
+from benchmarks.matching.tasks import tasks_of
 
 MEASURES = ("f1", "sure_precision", "sure_recall", "calibration_error")
 
 
-def fit(examples, is_left_out=lambda task: False):
-    """The document of a model."""
-    first, second = ([own for own in stage if not is_left_out(own.task)] for stage in examples)
-    alone = fit_stage("alone", first)
-    return {"alone": alone, "together": fit_stage("together", second, alone)}
-
-
-def as_model(document):
-    return Model(*(Trees.from_document(document[stage]) for stage in Model._fields))
-
-
-def _of_its_fold(models, task):
-    return models[task.fold]
-
-
 def cross_validate(store, tasks, examples):
     """Each benchmark table with its links, by a model fitted without it and without what was cut from it."""
-    models = [as_model(fit(examples, lambda task, fold=fold: task.fold == fold)) for fold in range(FOLDS)]
     scored = [task for task in tasks if task.kind in (*LIST_SETS, *LINK_SETS)]
-    return link_tasks(store, scored, partial(_of_its_fold, models))
+    return link_tasks(store, scored, held_out_models(examples))
 
 
 def _figures(scores):
@@ -72,7 +55,7 @@ def leave_out_each_record_set(store, tasks, examples):
 
 def report(bench):
     store, tasks = tasks_of(bench)
-    examples = gather_examples(store, tasks, shipped_model())
+    examples = learn_examples(store, tasks)
     bench.report("Matching, cross-validated", score_sets(bench.data, cross_validate(store, tasks, examples)))
     left_out = leave_out_each_record_set(store, tasks, examples)
     bench.report("Each record set, left out of the fitting", score_record_sets(bench.data, left_out))

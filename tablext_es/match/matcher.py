@@ -31,7 +31,7 @@ def _weigh_table(weighing: Weighing, finder: Finder) -> None:
         return
     weighing.drop_hopeless()
     column_pairs = weighing.paired_columns()
-    weighing.weigh_together(column_pairs, rounds=1)
+    weighing.weigh_together(column_pairs)
     # The other rows have now shown which exact names do not fit, and what else to look for.
     lost = weighing.unsure_rows(_LOST_BELOW)
     candidates = finder.by_likeness([row for row in lost if row not in searched])
@@ -39,7 +39,7 @@ def _weigh_table(weighing: Weighing, finder: Finder) -> None:
     candidates += finder.by_facts(lost, column_pairs)
     weighing.add(candidates)
     weighing.drop_hopeless()
-    weighing.weigh_together(column_pairs, rounds=2)
+    weighing.weigh_together(column_pairs)
 
 
 def _match_names(entities: Entities, column: MentionColumn, id_position: int | None, model: Model) -> list[Verdict]:

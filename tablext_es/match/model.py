@@ -62,6 +62,7 @@ class Verdict(NamedTuple):
     evidence: Sequence[str] = ()
     agreements: Sequence[tuple[int, str]] = ()  # positions in the context, each with a property that it agrees with
     weights: Sequence[FieldWeight] = ()
+    breaks_a_rule: bool = False  # which keeps it from being `linked`
 
     @property
     def entity(self) -> Entity | None:

@@ -14,6 +14,9 @@ from tablext_es.match.pairs import Pairs
 
 MODEL_FILE = os.path.join(os.path.dirname(__file__), "model.json")
 ALONE = "alone_log_odds"  # the first stage's answer, as a feature
+# The second stage starts from this much of it. With none, a table that shows nothing loses what a row alone would
+# get; with all, the second stage is too sure in cross-validation.
+SHARE_OF_ALONE = 0.6
 _PAIRS_AT_ONCE = 256  # their nodes fit the processor's cache
 
 

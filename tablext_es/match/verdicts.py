@@ -18,8 +18,8 @@ LINKED_FROM = 0.85  # in cross-validation, about 97 in 100 links above it are ri
 REVIEW_FROM = 0.4  # a proposal pays from about half the F1 that is reached
 _MOST_AGAINST_A_RULE = 0.8
 _BY_ID_ALONE = 0.6  # the id is one record's and the name is not: either may be the slip
-_ONE_OF_THE_NAMESAKES = 0.9
-_SHOWN_FROM = 0.002
+_ONE_OF_THE_NAMESAKES = 0.75
+_SHOWN_FROM = 0.01
 _UNIQUE_FROM = 0.98  # distinct values among those of the records; a list has some records twice
 _FEWEST_FOR_A_USUAL_TYPE = 3
 _NAME_FEATURES = (
@@ -115,6 +115,7 @@ class _Judge:
             list(dict.fromkeys([*objections, *evidence])),
             [(field.pair.position, field.pair.property) for field in fields if field.agrees],
             list(map(_weight, fields)),
+            bool(objections),
         )
 
     def verdict(self, row: Row, stated: StatedId | None) -> Verdict:

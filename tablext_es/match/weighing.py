@@ -23,7 +23,7 @@ from tablext_es.match.compare.records import compare_by_rarity, compare_records
 from tablext_es.match.compare.words import compare_words
 from tablext_es.match.model import ListStatistics, MentionColumn
 from tablext_es.match.pairs import NO_PAIRS, Pairs, Row
-from tablext_es.match.trees import ALONE, Model, softmax
+from tablext_es.match.trees import ALONE, SHARE_OF_ALONE, Model, softmax
 from tablext_es.match.votes import cast_votes, no_votes
 
 _HOPELESS_BELOW = 0.002  # the other rows have not been seen to lift a pair from there
@@ -98,20 +98,20 @@ class Weighing:
         self.fields = [compare_field(self.pairs, pair) for pair in pairs_by_header(self.column.context, self.pairs)]
         self.weights = [weigh_field(field, no_votes(self.pairs)) for field in self.fields]
 
-    def weigh_together(self, column_pairs: Sequence[ColumnPair], rounds: int) -> None:
-        """Each round learns the fields' weights and the table's habits from the last one's probabilities."""
+    def weigh_together(self, column_pairs: Sequence[ColumnPair]) -> None:
+        """Learns the fields' weights and the table's habits from the last probabilities, and gives new ones."""
         pairs, rows = self.pairs, self.pairs.row_numbers
+        votes = cast_votes(pairs, self.probabilities)
         self.has_heard_table = True
         self.fields = [compare_field(pairs, pair) for pair in column_pairs]
-        fixed = pairs.features | compare_by_rarity(pairs)
-        for _ in range(rounds):
-            votes = cast_votes(pairs, self.probabilities)
-            self.weights = [weigh_field(field, votes) for field in self.fields]
-            features = {
-                **fixed,
-                **weigh_agreements(self.fields, self.weights, pairs),
-                **compare_with_other_rows(pairs, votes, self.statistics),
-                **compare_claims(pairs, votes.voters, self.probabilities, fixed["record_cosine"]),
-            }
-            features |= margins(features, _MARGINS, rows)
-            self.probabilities = softmax(features[ALONE] + self.model.together(features, pairs), rows)
+        self.weights = [weigh_field(field, votes) for field in self.fields]
+        features = {
+            **pairs.features,
+            **compare_by_rarity(pairs),
+            **weigh_agreements(self.fields, self.weights, pairs),
+            **compare_with_other_rows(pairs, votes, self.statistics),
+        }
+        features |= compare_claims(pairs, votes.voters, self.probabilities, features["record_cosine"])
+        features |= margins(features, _MARGINS, rows)
+        log_odds = SHARE_OF_ALONE * features[ALONE] + self.model.together(features, pairs)
+        self.probabilities = softmax(log_odds, rows)

@@ -73,14 +73,11 @@ def _directions_differ(first: Name, second: Name, own: list[str], theirs: list[s
     return bool(first.directions and second.directions) or len(own) + len(theirs) <= 2
 
 
-def _initials_differ(own: list[str], theirs: list[str]) -> bool:
-    """Of the words that the other name lacks."""
-    for words, others in ((own, theirs), (theirs, own)):
-        initials = {word for word in words if len(word) == 1 and word.isalpha()}
-        if initials and others and not any(initials.intersection(other[0]) for other in others):
-            is_joined_up = any("".join(words) in other for other in others if len(words) > 1)
-            return len(initials) == len(words) and not is_joined_up
-    return False
+def _are_other_initials(words: list[str], others: list[str]) -> bool:
+    if not all(len(word) == 1 and word.isalpha() for word in words):
+        return False
+    is_joined_up = len(words) > 1 and any("".join(words) in other for other in others)
+    return not is_joined_up and not any(other[0] in words for other in others)
 
 
 def _given_names_differ(first: Name, second: Name, own: list[str], theirs: list[str]) -> bool:
@@ -124,7 +121,7 @@ def name_conflicts(first: Name, second: Name) -> list[Conflict]:
         conflicts.append(Conflict.DIRECTION)
     if first.generation != second.generation:
         conflicts.append(Conflict.GENERATION)
-    if own and theirs and _initials_differ(own, theirs):
+    if own and theirs and (_are_other_initials(own, theirs) or _are_other_initials(theirs, own)):
         conflicts.append(Conflict.INITIAL)
     if _given_names_differ(first, second, own, theirs):
         conflicts.append(Conflict.GIVEN_NAME)

@@ -14,6 +14,7 @@ from tablext_es.values.text import name_key, sort_words
 _CANDIDATES = 4
 _LEAST_SIMILARITY = 80  # of 100; the model is never sure of less
 _MOST_HOLDERS = 30  # of a word, for it to lead to them
+_LEAST_CONFIDENCE = 0.7  # below `linked`, the value is marked as doubtful
 _MOST_CERTAINTY = 0.85  # a value that rests on another spelling gives way to one that does not
 _MOST_WITH_FORMS = 1_000
 _LEAST_SHARE_WITH_FORMS = 1 / 3
@@ -83,7 +84,7 @@ def find_respellings(corpus: Corpus, lexicon: Lexicon, tables: Sequence[CorpusTa
     linked = [
         (number, verdict.candidates[0])
         for (number, _), verdict in zip(choices, verdicts, strict=True)
-        if verdict.status == "linked"
+        if verdict.entity and not verdict.breaks_a_rule and verdict.candidates[0].confidence >= _LEAST_CONFIDENCE
     ]
     keys = {key for number, best in linked for key in (lexicon.names[number].key, name_key(best.entity.label))}
     counts = corpus.column_counts("names", keys)

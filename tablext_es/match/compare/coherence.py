@@ -90,7 +90,6 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
         return share(votes.of_others(pairs.features[name]), found.round(9))
 
     return {
-        "rows_of_name": np.minimum(votes.rows_of_name, _MANY),
         "other_names_found": np.minimum(found, _MANY),
         "share_of_names_found": (found + 1) / (names + 1),
         "share_found_exactly": votes.of_others(pairs.features["same_term"]) / (found + 1),

@@ -34,6 +34,10 @@ def _sorted_words(name: Name) -> str:
     return " ".join(sorted(name.words))
 
 
+def _letters_used(name: Name) -> str:
+    return "".join(sorted(set(_unspaced(name))))
+
+
 def _folded(name: Name) -> str:
     return name.folded
 
@@ -54,6 +58,8 @@ def _letters(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
         "subset_similarity": similarities(own, theirs, _sorted_words, fuzz.token_set_ratio),
         "beginning_similarity": similarities(own, theirs, _unspaced, JaroWinkler.similarity),
         "edits": np.minimum(similarities(own, theirs, _unspaced, OSA.distance), _MOST_EDITS),
+        # Swapped or doubled letters are nearly always a slip. Another letter often makes another name.
+        "same_letters": similarities(own, theirs, _letters_used) == 100,
     }
 
 

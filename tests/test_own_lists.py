@@ -1,0 +1,159 @@
+"""The whole matcher on lists such as a firm keeps."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tablext_es import Tablext
+from tablext_es.formats.frames import table_from_memory
+from tablext_es.link.model import mention_column
+from tablext_es.match.matcher import match_each_alone
+from tests.support.files import cells, entities, write
+
+PATIENTS = """
+    Patient no,Name,Born,Town,Insurance no
+    P-01,Greta Lindqvist,1948-05-19,Umeå,KV8841207
+    P-02,Tomas Okonkwo,1991-12-03,Lund,KV1029384
+    P-03,Margaret Ashby,1966-08-27,Kalmar,KV5567120
+    P-04,Yusuf Demirel,1979-01-15,Lund,KV3300918
+    P-05,Roberto Salas,2015-04-08,Visby,KV7712045
+    P-06,Ines Carvalho,1983-10-30,Kalmar,KV9046631
+    P-07,Tomas Okonkwo,1958-07-22,Visby,KV2258807
+"""
+HEADERS = ("Name", "DOB", "Insurance no")
+USUAL = [("Ines Carvalho", "30 Oct 1983", "KV9046631"), ("Greta Lindqvist", "19 May 1948", "KV8841207")]
+STOCK = ["Calmex 7.5 mg", "Calmex 15 mg", "Fenn Varnish 0.75 l", "Vistra Monitor QX-900", "Larch Screws 40 mm"]
+FIRMS = [
+    "Moss Manufacturing Ltd",
+    "Northern Rail Trust",
+    "Roke & Daughters GmbH",
+    "Tarn Engineering Services",
+    "Fennwick",
+]
+
+
+@pytest.fixture
+def patients(tablext, tmp_path):
+    tablext.load_kb(write(tmp_path / "patients.csv", PATIENTS), id="Patient no", label="Name")
+    return tablext
+
+
+def first_link(tablext, *row):
+    return tablext.link([dict(zip(HEADERS, own, strict=True)) for own in (row, *USUAL)], key="Name").rows[0]
+
+
+def test_a_new_surname_is_found_by_the_other_fields(patients):
+    assert first_link(patients, "Margaret Voigt", "27 Aug 1966", "KV5567120").entity == "P-03"
+
+
+def test_the_fields_choose_among_namesakes(patients):
+    link = first_link(patients, "Tomas Okonkwo", "22 Jul 1958", "")
+    assert (link.entity, link.status, link.evidence[1]) == ("P-07", "linked", "Born = 1958-07-22 agrees")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ("Yusuf Demirel", "2 Sep 2004", ""),
+        ("Yusuf Demirel", "15 Jan 1979", "KV3300919"),
+        ("Roberta Salas", "8 Apr 2015", ""),
+    ],
+    ids=["another birth date", "another unique number", "a twin"],
+)
+def test_what_is_never_linked(patients, row):
+    assert first_link(patients, *row).status != "linked"
+
+
+def test_a_slip_in_a_date_is_forgiven(patients):
+    assert first_link(patients, "Yusuf Demirel", "16 Jan 1979", "KV3300918").status == "linked"
+
+
+def test_the_reason_for_a_review_comes_first(patients):
+    link = first_link(patients, "Yusuf Demirel", "15 Jan 1979", "KV3300919")
+    assert link.evidence[0] == "Insurance no = KV3300918 differs from KV3300919"
+
+
+def test_a_single_row_is_not_linked_against_its_own_id(patients):
+    (link,) = patients.link({"Name": ["Ines Carvalho"], "Patient no": ["P-88"]}, key="Name").rows
+    assert (link.status, link.evidence[0]) == ("review", "its id is P-06, not P-88")
+
+
+@pytest.mark.parametrize(
+    ("name", "entity"), [("Peggy Ashby", "P-03"), ("Юсуф Демирел", "P-04"), ("Carvalho, I.", "P-06")]
+)
+def test_nicknames_other_scripts_and_initials_are_proposed(patients, name, entity):
+    assert entities(patients.link([name, "Greta Lindqvist"]))[0] == entity
+
+
+def test_the_result_says_how_much_each_column_counted(patients):
+    links = patients.link([dict(zip(HEADERS, row, strict=True)) for row in USUAL], key="Name")
+    assert [(own.header, own.property) for own in links.properties] == [("DOB", "Born"), ("Insurance no",) * 2]
+    assert all(own.agreement_weight > 0 > own.difference_weight for own in links.properties)
+
+
+def test_another_size_is_never_linked(tablext):
+    links = tablext.link(["Calmex 75 mg", "CALMEX 15MG", "Fenn Varnish 0,75L", "Vistra Monitor QX-950"], to=STOCK)
+    assert [link.status == "linked" for link in links.rows] == [False, True, True, False]
+
+
+def test_companies_as_invoices_spell_them(tablext):
+    invoices = ["MOSS MFG", "NRT", "Roke and Daughters", "Tarn Eng. Svcs", "Fenn Wick Oy", "Moss Florists"]
+    assert entities(tablext.link(invoices, to=FIRMS)) == [*FIRMS, None]
+
+
+def test_extend_and_link_take_the_same_names_for_the_same(corpus_of, tmp_path):
+    lines = "".join(f"{name},{staff}\n" for staff, name in enumerate(FIRMS, 200))
+    tablext = corpus_of(firms=f"Firm,Town code\n{lines}")
+    names = [
+        "Northern Rail Trust",
+        "Fennwick",
+        "Moss Manufacturing",
+        "Roke & Daughters AG",
+        "Tarn Engineering Servcies",
+    ]
+    linked = [link.status == "linked" for link in tablext.link(names, to=tmp_path / "corpus/firms.csv").rows]
+    extended = cells(tablext.extend({"Firm": names}, add="Town code"), "Town code")
+    assert linked == list(map(bool, extended.values())) == [True, True, True, False, True]
+
+
+@pytest.fixture(scope="module")
+def people(tmp_path_factory):
+    """A made-up list, and rows for it with slips and strangers."""
+    dice = random.Random(1)
+    given_names = ["Ada", "Bruno", "Clara", "Dmitri", "Elif", "Farid", "Greta", "Hiro"]
+    surnames = ["Quill", "Fenn", "Larch", "Moss", "Roke", "Tarn", "Ashby", "Voigt"]
+    everyone = [
+        (f"{first} {last}", dice.choice(["Hull", "Cork", "Lund"])) for first in given_names for last in surnames
+    ]
+    folder = tmp_path_factory.mktemp("people")
+    lines = "".join(f"{number},{name},{town}\n" for number, (name, town) in enumerate(everyone[:50]))
+    with Tablext(folder / "store") as tablext:
+        tablext.load_kb(write(folder / "people.csv", f"No,Name,Town\n{lines}"), id="No", label="Name")
+        yield tablext, [{"Name": dice.choice([name, name[:-1]]), "Town": town} for name, town in everyone[30:]]
+
+
+@settings(max_examples=10)
+@given(st.randoms())
+def test_the_order_of_the_rows_changes_no_link(people, dice):
+    tablext, rows = people
+
+    def answers(table):
+        return {link.key: (link.entity, link.status) for link in tablext.link(table, key="Name").rows}
+
+    assert answers(dice.sample(rows, len(rows))) == answers(rows)
+
+
+@settings(max_examples=10)
+@given(st.randoms())
+def test_a_row_matched_alone_does_not_depend_on_its_batch(people, dice):
+    tablext, rows = people
+
+    def first_verdict(table):
+        column, _ = mention_column(table_from_memory(table), [0])
+        verdict = tablext.with_entities(lambda kb: match_each_alone(kb, column))[0]
+        return verdict.status, [(entity.id, round(confidence, 6)) for entity, confidence in verdict.candidates]
+
+    batch = dice.sample(rows, 8)
+    assert first_verdict(batch) == first_verdict(batch[:1])
