@@ -253,7 +253,7 @@ class Tablext:
         reading, options, list_options = link_options(arguments)
         loaded = load_table(table, reading)
         with open_target(self._store, list_options, self._on_progress) as target:
-            return _link(options, target.finish, target.store, loaded, self._on_progress)
+            return _link(target.applied_to(options), target.finish, target.store, loaded, self._on_progress)
 
     @overload
     def link_each(self, paths: Locations, **arguments: Unpack[LinkArguments]) -> Iterator[Links | Failure]: ...
@@ -274,7 +274,7 @@ class Tablext:
 
         def results() -> Iterator[Any]:
             with open_target(self._store, list_options, self._on_progress) as target:
-                work = partial(_link, options, target.finish, on_progress=on_progress)
+                work = partial(_link, target.applied_to(options), target.finish, on_progress=on_progress)
                 yield from run_each(target.store, locations, reading, partial(_then, work, then), self._on_progress)
 
         return results()

@@ -73,7 +73,9 @@ def comparison(header, cell, fact, reliability=0.9, is_unique=True):
 
 @pytest.fixture
 def found_for(tablext, tmp_path):
-    members = "No,Name,Card\n1,Ada Quill,77-4410\n2,Bo Fenn,77-9023\n3,Marguerite Larchwood,77-1188\n"
+    members = (
+        "No,Name,Card\n1,Ada Quill,77-4410\n2,Bo Fenn,77-9023\n3,Marguerite Larchwood,77-1188\n4,Tarn Rowing Club,\n"
+    )
     tablext.load_kb(write(tmp_path / "members.csv", members), id="No", label="Name")
 
     def find(step, **table):
@@ -89,6 +91,10 @@ def test_exact_names_are_found_in_any_order(found_for):
 
 def test_trigrams_find_a_name_with_no_right_word(found_for):
     assert found_for(Finder.by_likeness, Name=["Margerite Larchwod"])[0] == "3"
+
+
+def test_an_acronym_finds_its_long_name(found_for):
+    assert "4" in found_for(Finder.by_likeness, Name=["TRC"])
 
 
 def test_any_field_finds_a_candidate(found_for):

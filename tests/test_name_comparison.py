@@ -22,6 +22,7 @@ def conflicts(first, second):
     ("first", "second"),
     [
         ("Fenn Varnish 0,75 l", "FENN VARNISH 0.750L"),
+        ("陈 静", "陈静"),
         ("Louis XIV", "Louis 14th"),
         ("Kestrel Mills Sp. z o.o.", "Kestrel Mills"),
         ("Kestrel Mills, Inc.", "The Kestrel Mills Co. Ltd"),
@@ -33,6 +34,10 @@ def conflicts(first, second):
 )
 def test_two_ways_of_writing_one_name_have_the_same_words(first, second):
     assert read_name(first).words == read_name(second).words
+
+
+def test_chinese_names_that_sound_alike_stay_apart():
+    assert read_name("张静").words != read_name("章静").words
 
 
 def test_a_weight_is_no_legal_form():
@@ -62,6 +67,8 @@ def test_a_key_held_too_long_is_undone():
         ("peggy", "margaret", Likeness.NICKNAME),
         ("m", "margaret", Likeness.INITIAL),
         ("cat", "car", Likeness.NONE),
+        ("sulfate", "sulfite", Likeness.NEAR),
+        ("xs", "xxs", Likeness.NONE),
         ("x200", "x201", Likeness.NONE),
     ],
 )
@@ -77,6 +84,8 @@ def test_how_two_words_are_alike(first, second, likeness):
         ("Harbour Cup 2019", "Harbour Cup 2021", Conflict.NUMBER),
         ("Night Train II", "Night Train", Conflict.NUMBER),
         ("Vistra TV QX-900 43 inch", "Vistra TV QX-900 55 inch", Conflict.NUMBER),
+        ("7 Larch Way Unit 21", "21 Larch Way Unit 7", Conflict.NUMBER),
+        ("Mrs Otto Reyes", "Mr. Otto Reyes", Conflict.SALUTATION),
         ("Blood group O-", "Blood group O+", Conflict.SIGN),
         ("Lens -2.25", "Lens +2.25", Conflict.SIGN),
         ("61 S Larch Way", "61 N Larch Way", Conflict.DIRECTION),

@@ -99,7 +99,14 @@ def test_another_size_is_never_linked(tablext):
 
 
 def test_companies_as_invoices_spell_them(tablext):
-    invoices = ["MOSS MFG", "NRT", "Roke and Daughters", "Tarn Eng. Svcs", "Fenn Wick Oy", "Moss Florists"]
+    invoices = [
+        "MOSS MFG",
+        "Northern Rail Tr.",
+        "Roke and Daughters",
+        "Tarn Eng. Svcs",
+        "Fenn Wick Oy",
+        "Moss Florists",
+    ]
     assert entities(tablext.link(invoices, to=FIRMS)) == [*FIRMS, None]
 
 
@@ -157,3 +164,47 @@ def test_a_row_matched_alone_does_not_depend_on_its_batch(people, dice):
 
     batch = dice.sample(rows, 8)
     assert first_verdict(batch) == first_verdict(batch[:1])
+
+
+SIBLINGS = {
+    "Vistra Phone 9 Ultra": "Vistra Phone 9",
+    "Fenn Parka XXS": "Fenn Parka XS",
+    "Moss Cocoa Unsweetened": "Moss Cocoa Sweetened",
+    "Copper Sulfite Powder": "Copper Sulfate Powder",
+    "14b Larch Way": "14 Larch Way",
+    "Eastfield Roofing Ltd": "Westfield Roofing Ltd",
+}
+
+
+def test_a_name_one_word_off_is_not_linked_by_the_name_alone(tablext):
+    links = tablext.link([*SIBLINGS, *STOCK], to=[*SIBLINGS.values(), *STOCK])
+    assert [link.key for link in links.rows if link.status == "linked"] == STOCK
+
+
+def test_a_name_one_word_off_gets_no_cell(corpus_of):
+    lines = "".join(f"{name},Shelf {name[:3]}\n" for name in (*SIBLINGS.values(), *STOCK))
+    extension = corpus_of(stock=f"Item,Place\n{lines}").extend({"Item": [*SIBLINGS, *STOCK]}, add="Place")
+    assert [name for name, cell in cells(extension, "Place").items() if cell] == STOCK
+
+
+def test_a_record_listed_twice_does_not_make_its_identifier_less_unique(tablext):
+    names, numbers = ["Ada Quill", "Ada Quill", "Bo Fenn", "Cy Larch"], ["TX7710", "TX7710", "TX2294", "TX5038"]
+    listed = {"No": ["M1", "M2", "M3", "M4"], "Name": names, "Licence": numbers, "Town": ["Hull"] * 4}
+    rows = {"Name": names[1:], "Licence": ["TX7710", "TX2294", "TX9999"], "Town": ["Hull"] * 3}
+    assert tablext.link(rows, key="Name", to=listed, id="No", label="Name").rows[2].status != "linked"
+
+
+def test_the_column_headed_like_the_lists_names_is_the_key(tablext):
+    listed = {"Ref": ["F1", "F2"], "Firm": ["NRT", "BQ"], "City": ["Leeds", "Derby"]}
+    links = tablext.link({"Firm": ["NRT", "BQ"], "City": ["Leeds", "Derby"]}, to=listed, label="Firm")
+    assert [link.key for link in links.rows] == ["NRT", "BQ"]
+
+
+def test_a_list_of_addresses_is_not_named_by_its_towns(tablext):
+    listed = {"Ref": ["A1", "A2"], "Address": ["4 Larch Way", "9 Moss Lane"], "City": ["Leeds", "Derby"]}
+    assert tablext.link(["9 Moss Ln"], to=listed).rows[0].label == "9 Moss Lane"
+
+
+def test_a_column_that_only_objected_has_its_weight_shown(patients):
+    (own,) = patients.link({"Name": ["Yusuf Demirel"], "Insurance no": ["KV0000001"]}, key="Name").properties
+    assert (own.rows, own.difference_weight < 0) == (0, True)

@@ -27,8 +27,7 @@ QUERIES = {
     },
     "nameless": {"properties": [{"pid": "capital", "v": "Lima"}]},
     "by_id": {"query": "Mercury_(planet)"},
-    "unsure": {"query": "Mercury"},
-    "unknown": {"query": "Atlantis"},
+    "unknown": {"query": "Zubrowka"},
     "no_such_type": {"query": "Kenya", "type": ["Spaceship"]},
 }
 WANTED = {
@@ -54,11 +53,15 @@ def test_queries_with_types_and_properties(served):
         "by_fact": [("Republic_of_the_Congo", True)],
         "nameless": [("Peru", True)],
         "by_id": [("Mercury_(planet)", True)],
-        "unsure": [("Mercury_(element)", False)],
         "unknown": [],
         "no_such_type": [],
     }
     assert answers == {name: ask(served, queries={name: query})[name] for name, query in QUERIES.items()}
+
+
+def test_namesakes_that_nothing_tells_apart_are_offered_and_not_matched(served):
+    offered = ask(served, queries={"q": {"query": "Mercury"}})["q"]["result"][:2]
+    assert {(own["id"], own["match"]) for own in offered} == {("Mercury_(planet)", False), ("Mercury_(element)", False)}
 
 
 def test_data_extension_gives_facts_and_the_corpuss_columns(served):

@@ -2,6 +2,10 @@
 
 
 def main(bench):
-    from benchmarks.matching.validation import report  # worker processes import this package, and need no LightGBM
+    # Imported here, as the other parts use the tasks and need no LightGBM.
+    from benchmarks.matching.fitting import learn_examples
+    from benchmarks.matching.tasks import tasks_of
+    from benchmarks.matching.validation import report
 
-    report(bench)
+    store, tasks = tasks_of(bench)
+    report(bench, store, tasks, learn_examples(store, tasks))

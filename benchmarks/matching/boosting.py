@@ -51,7 +51,15 @@ AGAINST = {
     "own_unusual_words", "their_unusual_words", "own_most_keep_rate", "their_most_keep_rate", "holders_of_respelled",
     "others_with_all_words",
 }  # fmt: skip
-AGAINST_ENDINGS = ("_misfit", "_lacking_remark", "_distinctive_word", "_distinctive_words", "_conflict", "_differ")
+AGAINST_ENDINGS = (
+    "_unexplained",
+    "_misfit",
+    "_lacking_remark",
+    "_distinctive_word",
+    "_distinctive_words",
+    "_conflict",
+    "_differ",
+)
 
 
 def _direction(name):

@@ -192,7 +192,9 @@ class Products(Domain):
         dice, (brand, goods, *rest) = self.dice, thing.name.split()
         other_size = re.sub(r"[\d.]+", dice.choice(AMOUNTS), thing.name, count=1)
         other_sort = " ".join([brand, goods, dice.choice(SORTS), *(word for word in rest if word not in SORTS)])
-        return self.related(thing, dice.choice([other_size, other_size, other_sort]), ["Price"])
+        return self.related(
+            thing, dice.choice([other_size, other_size, other_sort, f"{thing.name} {dice.choice(SORTS)}"]), ["Price"]
+        )
 
 
 class Catalogue(Products):

@@ -4,8 +4,7 @@ from functools import partial
 
 from benchmarks.data import LINK_SETS, LIST_SETS
 from benchmarks.matching.examples import link_tasks
-from benchmarks.matching.fitting import as_model, fit, held_out_models, learn_examples
-from benchmarks.matching.tasks import tasks_of
+from benchmarks.matching.fitting import as_model, fit, held_out_models
 
 MEASURES = ("f1", "sure_precision", "sure_recall", "calibration_error")
 
@@ -53,9 +52,7 @@ def leave_out_each_record_set(store, tasks, examples):
     return link_tasks(store, records, partial(_of_its_table, models))
 
 
-def report(bench):
-    store, tasks = tasks_of(bench)
-    examples = learn_examples(store, tasks)
+def report(bench, store, tasks, examples):
     bench.report("Matching, cross-validated", score_sets(bench.data, cross_validate(store, tasks, examples)))
     left_out = leave_out_each_record_set(store, tasks, examples)
     bench.report("Each record set, left out of the fitting", score_record_sets(bench.data, left_out))

@@ -13,7 +13,7 @@ from tablext_es.collection.status import is_source
 from tablext_es.engine.store import Address, Store
 from tablext_es.formats.reading import ReadOptions
 from tablext_es.kb.list_columns import describe_list_columns, find_list_columns
-from tablext_es.link.options import ListOptions
+from tablext_es.link.options import LinkOptions, ListOptions
 from tablext_es.link.result import Links
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress
@@ -26,6 +26,10 @@ _OPTIONS_OF_KB_LOAD = ("--separator", "--encoding")
 class Target(NamedTuple):
     store: Store
     finish: Callable[[Links], Links]  # it pickles, so that it runs in worker processes too
+    label_headers: Sequence[str] = ()  # of the list
+
+    def applied_to(self, options: LinkOptions) -> LinkOptions:
+        return replace(options, label_headers=self.label_headers)
 
 
 def _finish(main: Address, list_notes: Sequence[str], list_file: str | None, links: Links) -> Links:
@@ -77,4 +81,5 @@ def open_target(main: Store, options: ListOptions, on_progress: OnProgress) -> I
         return
     link_list = _read_list(options)
     with open_list(main, link_list, on_progress) as store:
-        yield Target(store, partial(_finish, main.address, _notes(link_list, options), link_list.location))
+        finish = partial(_finish, main.address, _notes(link_list, options), link_list.location)
+        yield Target(store, finish, [link_list.table.headers[position] for position in link_list.columns.label])

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from tablext_es.engine.queries import Document
-from tablext_es.kb.names import fact_term, name_grams, name_terms, value_words
+from tablext_es.kb.names import acronym_words, fact_term, name_grams, name_terms, value_words
 from tablext_es.values.text import fold, fold_prose
 
 _INDEXED_DESCRIPTION = 2_000
@@ -60,6 +60,7 @@ def _record_terms(record: dict[str, Any]) -> Document:
     values = [value_text(value) for values in record["facts"].values() for value in values]
     grams = {gram for name in names for gram in name_grams(name)}
     words = {word for text in (*names, *values) for word in value_words(text)}
+    words.update(acronym_words(record["label"]))
     return {"name_grams": " ".join(sorted(grams)), "record_words": " ".join(sorted(words))}
 
 

@@ -12,7 +12,8 @@ from tablext_es.values.text import fold
 
 _LEAST_VARIETY = 0.5  # of that of the most varied column; with less, it holds categories
 _NAMING_HEADERS = frozenset({"name", "company", "customer", "client", "supplier", "vendor", "organisation", "firma"})
-_PLACE_HEADERS = frozenset({"town", "city", "country", "state", "region", "street", "address", "ort", "stadt"})
+_ADDRESS_HEADERS = frozenset({"street", "address"})
+_AREA_HEADERS = frozenset({"town", "city", "country", "state", "region", "ort", "stadt"})
 
 
 class ListColumns(NamedTuple):
@@ -29,11 +30,14 @@ def _name_candidates(table: Table, id_column: int | None) -> dict[int, list[str]
     }
     most = max(map(len, values.values()), default=0)
     varied = {position: own for position, own in values.items() if own and len(own) >= _LEAST_VARIETY * most}
-    if any(_NAMING_HEADERS.intersection(fold(table.headers[position]).split()) for position in varied):
-        return {
-            position: own for position, own in varied.items() if fold(table.headers[position]) not in _PLACE_HEADERS
-        }
-    return varied
+    headers = {position: fold(table.headers[position]) for position in varied}
+    words = {word for header in headers.values() for word in header.split()}
+    where_it_is: frozenset[str] = frozenset()
+    if words & _NAMING_HEADERS:
+        where_it_is = _ADDRESS_HEADERS | _AREA_HEADERS
+    elif words & _ADDRESS_HEADERS:
+        where_it_is = _AREA_HEADERS
+    return {position: own for position, own in varied.items() if headers[position] not in where_it_is}
 
 
 def _likeliest_names(table: Table, id_column: int | None) -> list[int]:

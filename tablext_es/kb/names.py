@@ -4,15 +4,16 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from tablext_es.values.names import bare_key, in_latin_letters
+from tablext_es.values.names import bare_key, in_latin_letters, read_name
 from tablext_es.values.text import CACHE_SIZE, content_words, fold, fold_clean, name_key, sort_words, split_qualifier
 
 _DIGIT = re.compile(r"\d")
-_NOT_ALPHANUMERIC = re.compile(r"[^a-z\d]+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MOST_CODES = 12
 _LONGEST_CODE = 40
 _MOST_CHUNKS_OF_A_CODE = 3  # as in a telephone number
 _MOST_GRAMS = 80
+_ACRONYM_LENGTHS = range(3, 7)  # two letters stand for too much
 _LAST_STEP = re.compile(r"(?:.*/resource/|.*[/#])(?=.)")
 
 
@@ -34,6 +35,12 @@ def short_label_key(label: str) -> str:
 def name_terms(label: str, aliases: list[str]) -> list[str]:
     terms = [name_key(label), sort_words(fold(label)), short_label_key(label), bare_key(label), *map(name_key, aliases)]
     return list(filter(None, dict.fromkeys(terms)))
+
+
+def acronym_words(name: str) -> list[str]:
+    """The word that a long name is known by, if it has one."""
+    initials = read_name(name).initials
+    return [initials] if len(initials) in _ACRONYM_LENGTHS and initials.isalpha() else []
 
 
 def name_grams(name: str) -> list[str]:

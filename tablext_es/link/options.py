@@ -22,6 +22,7 @@ class LinkOptions:
     decisions: Sequence[Table] = ()  # edited results; a later one wins
     decided_rows: Mapping[int, str | None] | None = None  # an id or None, by row number
     alignment: Location | None = None
+    label_headers: Sequence[str] = ()  # of the list of `to=`; a column with the same header holds the names
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)

@@ -17,6 +17,7 @@ from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, Progress, ignore
 from tablext_es.tables.people import person_name_columns
 from tablext_es.tables.table import Table
+from tablext_es.values.text import fold
 
 _BLOCK_SIZE = 6_000  # rows that are weighed together; it bounds the memory
 _RUNNERS_UP = 3
@@ -78,6 +79,10 @@ def key_positions(table: Table, options: LinkOptions) -> list[int]:
         return table.key_columns(options.key)
     if person := person_name_columns(table):
         return person
+    headers = [fold(header) for header in table.headers]
+    wanted = [fold(header) for header in options.label_headers]
+    if wanted and all(header and headers.count(header) == 1 for header in wanted):
+        return [headers.index(header) for header in wanted]
     if options.method != "auto":
         from tablext_es.link.paper.lookups import label_column
 

@@ -9,6 +9,7 @@ from tablext_es.match.model import MentionColumn, Verdict
 
 _MOST_ENTITIES = 0.6
 _ROWS_FOR_A_PROPERTY = 10  # one in this many, and at least two, must agree with it
+_COUNTS_AGAINST_FROM = -1  # bits; such a column is shown although few rows agree with it
 
 Pairing = tuple[int, str]  # a position in the context, and a property
 
@@ -45,10 +46,12 @@ class Summary:
         mentions = len(self._column.mentions)
         fewest = min(mentions, max(2, mentions // _ROWS_FOR_A_PROPERTY))
         found: dict[int, Property] = {}
-        for pairing, rows in sorted(self._agreeing.items(), key=lambda item: (-item[1], item[0])):
+        for pairing in sorted({*self._agreeing, *self._bits_against}, key=lambda own: (-self._agreeing[own], own)):
             position, name = pairing
-            if rows >= fewest and position not in found:
+            rows = self._agreeing[pairing]
+            weights = _mean(self._bits_for[pairing]), _mean(self._bits_against[pairing])
+            has_counted = (weights[1] or 0) <= _COUNTS_AGAINST_FROM
+            if (rows >= fewest or has_counted) and position not in found:
                 other = self._column.context[position]
-                weights = _mean(self._bits_for[pairing]), _mean(self._bits_against[pairing])
                 found[position] = Property(other.position + 1, other.header, name, rows, *weights)
         return sorted(found.values(), key=lambda own: own.column)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from tablext_es.match.cells import Kind
 from tablext_es.match.pairs import Record, Row
 from tablext_es.match.rules import FieldComparison
 from tablext_es.values.agreement import Agreement
@@ -15,6 +16,7 @@ _MOST_WORDS = 0.5  # of a name, by their rarity
 _WORD_KINDS = {
     "spelling_words": "another spelling",
     "slip_words": "a slip",
+    "near_words": "a letter or two",
     "shortened_words": "a shortened word",
     "nickname_words": "a nickname",
     "initial_words": "an initial",
@@ -29,8 +31,10 @@ def describe_name(row: Row, record: Record, name: Name, features: Mapping[str, f
         return f"the name is {which}"
     is_all_matched = not features["own_unmatched"] and not features["their_unmatched"]
     if is_all_matched and not features["conflicts"]:
+        if features["edits"] == 0:
+            return f"the name is {which}, apart from how it is written"
         kinds = [kind for feature, kind in _WORD_KINDS.items() if features[feature]]
-        return f"the name is {which}, apart from {' and '.join(kinds) or 'word order, a qualifier or a legal form'}"
+        return f"the name is {which}, apart from {' and '.join(kinds) or 'how it is written'}"
     if features["part_is_name"]:
         return "part of the cell is its name"
     shares_words = max(features["own_share_matched"], features["their_share_matched"]) >= _MOST_WORDS
@@ -46,6 +50,8 @@ def describe_field(field: FieldComparison) -> str:
         return f"{stated} agrees"
     if field.agrees:
         return f"{stated} is close to {own}"
+    if field.agreement == Agreement.ROUGH and field.cell.kind == Kind.TEXT:
+        return f"{stated} is only partly like {own}"
     return f"{stated} differs from {own}"
 
 

@@ -10,28 +10,33 @@ from tablext_es.match.evidence import NAME_DIFFERS, describe_field, describe_fie
 from tablext_es.match.identifiers import StatedId, bears_name
 from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
 from tablext_es.match.pairs import Pairs, Row
-from tablext_es.match.rules import FieldComparison, contradictions, name_objections
+from tablext_es.match.rules import FieldComparison, contradictions, name_objections, word_objections
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
-LINKED_FROM = 0.85  # in cross-validation, about 97 in 100 links above it are right
+LINKED_FROM = 0.88  # in cross-validation, about 97 in 100 links above it are right
 REVIEW_FROM = 0.4  # a proposal pays from about half the F1 that is reached
 _MOST_AGAINST_A_RULE = 0.8
 _BY_ID_ALONE = 0.6  # the id is one record's and the name is not: either may be the slip
 _ONE_OF_THE_NAMESAKES = 0.75
 _SHOWN_FROM = 0.01
-_UNIQUE_FROM = 0.98  # distinct values among those of the records; a list has some records twice
+_MOST_REPEATS = 0.1  # of a unique identifier's values; a list has some things twice, under two names
 _FEWEST_FOR_A_USUAL_TYPE = 3
-_NAME_FEATURES = (
-    "conflicts", "own_unmatched", "their_unmatched", "own_share_matched", "their_share_matched", "part_is_name",
-    "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "shortened_words", "nickname_words",
-    "initial_words", "pieces",
+_FEATURES_FOR_RULES = (
+    "conflicts", "edits", "own_unmatched", "their_unmatched", "own_unexplained", "their_unexplained",
+    "own_share_matched", "their_share_matched", "own_least_drop_rate", "their_least_drop_rate", "part_is_name",
+    "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "near_words", "shortened_words",
+    "nickname_words", "initial_words", "pieces",
 )  # fmt: skip
 
 
 def _is_unique(field: Field, pairs: Pairs) -> bool:
-    stated = {record: value.token for record, value in zip(pairs.records, field.values, strict=True) if value}
-    return len(set(stated.values())) >= _UNIQUE_FROM * len(stated)
+    """A record that the list has twice shares its value with itself alone."""
+    stated = {
+        (record.name.key, value.token) for record, value in zip(pairs.records, field.values, strict=True) if value
+    }
+    repeats = len(stated) - len({token for _, token in stated})
+    return repeats <= max(1, _MOST_REPEATS * len(stated))
 
 
 def _weight(field: FieldComparison) -> FieldWeight:
@@ -47,6 +52,8 @@ class _Judge:
         self._fields = weighing.fields
         self._is_alone = not weighing.has_heard_table
         self._weights = weighing.weights
+        features = weighing.table_features or pairs.features
+        self._features = {name: features[name] for name in _FEATURES_FOR_RULES if name in features}
         self._are_unique = [self._is_alone or _is_unique(field, pairs) for field in self._fields]
         self._ranked: dict[Row, list[int]] = defaultdict(list)
         for pair in sorted(range(len(pairs)), key=self._order):
@@ -90,12 +97,14 @@ class _Judge:
     def _explain(self, pair: int, confidence: float, stated: StatedId | None) -> Verdict:
         row, record, name = self._pairs.rows[pair], self._pairs.records[pair], self._pairs.names[pair]
         fields = self._compared_fields(pair)
-        features = {feature: self._pairs.features[feature][pair] for feature in _NAME_FEATURES}
+        features = {feature: values[pair] for feature, values in self._features.items()}
         about_name = describe_name(row, record, name, features)
         evidence = [about_name, *describe_fields(row, record, fields), *describe_type(record, self._usual_types)]
         objections = [*name_objections(row, record, name, fields), *map(describe_field, contradictions(record, fields))]
         if about_name == NAME_DIFFERS:
             objections.append(about_name)
+        if not objections and not (stated and record.entity in stated.holders):
+            objections = word_objections(row, record, name, features, fields)
         others = [other for other in self._ranked[row] if other != pair and self._probabilities[other] >= _SHOWN_FROM]
         if stated and record.entity in stated.holders:
             evidence.insert(0, f"{stated.text} is its id")

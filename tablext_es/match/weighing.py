@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tablext_es.match.arrays import Flags, Floats, group_max, ints, rank_in_group
+from tablext_es.match.arrays import Features, Flags, Floats, group_max, ints, rank_in_group
 from tablext_es.match.candidates import Candidate
 from tablext_es.match.column_pairs import ColumnPair, pair_columns, pairs_by_header
 from tablext_es.match.compare.coherence import compare_with_other_rows, usual_label_words
@@ -44,6 +44,7 @@ class Weighing:
     fields: Sequence[Field] = ()
     weights: Sequence[Weights] = ()
     has_heard_table: bool = False
+    table_features: Features = field(default_factory=dict)
 
     def unsure_rows(self, below: float) -> list[Row]:
         confidences = group_max(self.probabilities, self.pairs.row_numbers, len(self.rows))
@@ -113,5 +114,6 @@ class Weighing:
         }
         features |= compare_claims(pairs, votes.voters, self.probabilities, features["record_cosine"])
         features |= margins(features, _MARGINS, rows)
+        self.table_features = features
         log_odds = SHARE_OF_ALONE * features[ALONE] + self.model.together(features, pairs)
         self.probabilities = softmax(log_odds, rows)

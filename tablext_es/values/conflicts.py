@@ -11,6 +11,7 @@ _UNITS_OF_SIZE = frozenset({
     "kw", "v", "mah",
 })  # fmt: skip
 _MOST_WORDS_OF_A_PERSON = 4
+_MOST_WORDS_IN_A_FIXED_ORDER = 3
 # A qualifier with one of these names a part of the thing, or more than it.
 _LIMITING_WORDS = frozenset({"excluding", "excl", "except", "without", "including", "incl", "only", "part", "rest"})
 
@@ -22,11 +23,12 @@ class Conflict(StrEnum):
     SIGN = "a sign in the name differs"
     DIRECTION = "a direction in the name differs"
     GENERATION = "Jr. or Sr. differs"
+    SALUTATION = "Mr or Ms differs"
     INITIAL = "an initial differs"
     GIVEN_NAME = "the given name differs"
     LEGAL_FORM = "the legal form differs"
     QUALIFIER = "what stands in brackets differs"
-    ORDER = "the words of the name are the other way round"
+    ORDER = "the words of the name are in another order"
 
 
 def share_a_code(first: Name, second: Name) -> bool:
@@ -55,11 +57,19 @@ def _without_numbers(name: Name) -> set[str]:
     return {word for word in name.words if word.isalpha()} - units
 
 
+def _small_numbers(name: Name) -> list[str]:
+    """In their order. A year may stand anywhere."""
+    return [word for word in name.words if word.isdigit() and len(word) < len("2024")]
+
+
 def _numbers_differ(first: Name, second: Name) -> bool:
     if _amounts_differ(first, second):
         return True
-    if first.numbers == second.numbers or share_a_code(first, second):
+    if share_a_code(first, second):
         return False
+    if first.numbers == second.numbers:  # flat 2 of house 14 is not flat 14 of house 2
+        own, theirs = _small_numbers(first), _small_numbers(second)
+        return own != theirs and set(own) == set(theirs)
     if first.numbers <= {*second.numbers, *second.qualifier} and second.numbers <= {*first.numbers, *first.qualifier}:
         return False
     if first.numbers - second.numbers and second.numbers - first.numbers:
@@ -74,7 +84,7 @@ def _directions_differ(first: Name, second: Name, own: list[str], theirs: list[s
 
 
 def _are_other_initials(words: list[str], others: list[str]) -> bool:
-    if not all(len(word) == 1 and word.isalpha() for word in words):
+    if not all(len(word) == 1 and word.isascii() and word.isalpha() for word in words):
         return False
     is_joined_up = len(words) > 1 and any("".join(words) in other for other in others)
     return not is_joined_up and not any(other[0] in words for other in others)
@@ -104,9 +114,8 @@ def _is_turned_round(first: Name, second: Name) -> bool:
     """'Thomas Martin' may be 'Martin Thomas', or another person. 'Martin, Thomas' says which."""
     if first.words == second.words or first.after_comma or second.after_comma:
         return False
-    if len(first.words) == 2:
-        return first.words == second.words[::-1]
-    return " to " in first.folded and sorted(first.words) == sorted(second.words)
+    is_short = len(first.words) <= _MOST_WORDS_IN_A_FIXED_ORDER and not first.numbers
+    return (is_short or " to " in first.folded) and sorted(first.words) == sorted(second.words)
 
 
 def name_conflicts(first: Name, second: Name) -> list[Conflict]:
@@ -121,6 +130,8 @@ def name_conflicts(first: Name, second: Name) -> list[Conflict]:
         conflicts.append(Conflict.DIRECTION)
     if first.generation != second.generation:
         conflicts.append(Conflict.GENERATION)
+    if first.salutation and second.salutation and first.salutation != second.salutation:
+        conflicts.append(Conflict.SALUTATION)
     if own and theirs and (_are_other_initials(own, theirs) or _are_other_initials(theirs, own)):
         conflicts.append(Conflict.INITIAL)
     if _given_names_differ(first, second, own, theirs):

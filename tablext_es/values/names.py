@@ -21,7 +21,10 @@ from tablext_es.values.text import (
 _DOT_BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_WORD = re.compile(r"[a-z\d]+(?:(?<=\d)\.\d[a-z\d]*)*")
+# A Chinese character is a word by itself. In Latin letters, many names would be one.
+_HAN = "\u3400-\u9fff"
+_TO_TRANSLITERATE = re.compile(f"[^\x00-\x7f{_HAN}]+")
+_WORD = re.compile(rf"[a-z\d]+(?:(?<=\d)\.\d[a-z\d]*)*|[{_HAN}]")
 _AMOUNT_WITH_UNIT = re.compile(r"(\d+(?:\.\d+)?)([a-z]{0,4})")
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
 _DIGIT = re.compile(r"\d")
@@ -53,6 +56,7 @@ _DIRECTIONS = {
     **{direction + ending: direction for direction in _COMPASS.values() for ending in ("", "ern")},
     **{direction: direction for direction in ("upper", "lower", "left", "right", "central")},
 }
+_SALUTATIONS = {"mr": "mr", "mrs": "ms", "ms": "ms", "miss": "ms"}
 _TRADE_MARKS = frozenset({"tm", "r"})
 _NOTHING = frozenset[str]()
 
@@ -71,6 +75,7 @@ class Name:
     directions: frozenset[str]
     signs: str
     generation: str
+    salutation: str  # "mr", or "ms" for any of a woman's
 
     @property
     def head(self) -> tuple[str, ...]:
@@ -91,7 +96,8 @@ def in_latin_letters(text: str) -> str:
     if not text.isascii():
         from anyascii import anyascii
 
-        text = anyascii(text.replace("\ufffd", "").replace("®", "").replace("™", ""))
+        text = text.replace("\ufffd", "").replace("®", "").replace("™", "")
+        text = _TO_TRANSLITERATE.sub(lambda letters: anyascii(letters[0]), text)
     return text.lower().replace("'", "").replace("`", "")
 
 
@@ -135,7 +141,8 @@ def _in_plain_form(words: Sequence[str], latin: str) -> list[str]:
             continue
         if word in _SPELLED_NUMBERS:
             is_initial = len(word) == 1 and (position == 0 or f" {word}." in latin)
-            word = word if is_initial else _SPELLED_NUMBERS[word]
+            is_times = word == "x" and bool(_DIGIT.search(latin))
+            word = word if is_initial or is_times else _SPELLED_NUMBERS[word]
         elif word in _COMPASS and is_address and f"{words[0]}{word}" not in latin:  # 12E is a house
             word = _COMPASS[word]
         elif position and position == len(words) - 1:
@@ -202,6 +209,7 @@ def read_name(cell: str) -> Name:
         directions=_directions(head_words, after_comma, qualifier),
         signs=signs_in(latin),
         generation=next((word for word in words[1:] if word in ("jr", "sr")), ""),
+        salutation=_SALUTATIONS.get(value.partition(" ")[0].rstrip(".").lower(), ""),
     )
 
 

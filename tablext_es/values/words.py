@@ -11,12 +11,13 @@ from tablext_es.values.text import CACHE_SIZE
 # Letters that transliterations and old spellings use for one sound: Moeller and Möller, Yusuf and Youssouf.
 _SAME_SOUNDS = {
     "ae": "a", "oe": "o", "ue": "u", "ou": "u", "oo": "u", "ee": "i", "y": "i", "j": "i", "ph": "f", "ck": "k",
-    "kh": "h", "th": "t", "c": "k", "q": "k", "z": "s", "w": "v",
+    "kh": "h", "x": "ks", "th": "t", "c": "k", "q": "k", "z": "s", "w": "v",
 }  # fmt: skip
 _SOUND = re.compile("|".join(_SAME_SOUNDS))
 _REPEATED_LETTER = re.compile(r"(.)\1+")
 _VOWELS = frozenset("aeiou")
 _SHORTEST_WITH_A_SLIP = 4  # one letter more or less makes another word of a shorter one
+_SHORTEST_WITH_A_PLAIN_SLIP = 6
 _SHORTEST_WITH_TWO_SLIPS = 8
 _LONGEST_CONTRACTION = 5  # "assoc" is a beginning, "blvd" a contraction
 _LONGEST_CODE = 3  # of a state or a country
@@ -30,9 +31,10 @@ class Likeness(IntEnum):
     INITIAL = 1
     NICKNAME = 2
     SHORTENED = 3
-    SLIP = 4
-    SPELLING = 5
-    SAME = 6
+    NEAR = 4  # a letter off, which may be a slip or another word: nitrite and nitrate
+    SLIP = 5  # a letter added, lost or swapped inside a long word
+    SPELLING = 6
+    SAME = 7
 
 
 @cache
@@ -62,11 +64,19 @@ def sound_of(word: str) -> str:
     return _REPEATED_LETTER.sub(r"\1", sounds)
 
 
-def _is_slip(short: str, long: str) -> bool:
+def _is_near(short: str, long: str) -> bool:
     if len(long) < _SHORTEST_WITH_A_SLIP:
         return False
     allowed = 2 if len(short) >= _SHORTEST_WITH_TWO_SLIPS else 1
     return OSA.distance(short, long, score_cutoff=allowed) <= allowed
+
+
+def _is_plain_slip(short: str, long: str) -> bool:
+    """Of two words that are near."""
+    if len(long) < _SHORTEST_WITH_A_PLAIN_SLIP or short[0] != long[0] or short[-1] != long[-1]:
+        return False
+    is_swap = sorted(short) == sorted(long)
+    return OSA.distance(short, long) == 1 and (len(short) < len(long) or is_swap)
 
 
 def _keeps_letters_of(short: str, long: str) -> bool:
@@ -92,12 +102,14 @@ def word_likeness(first: str, second: str) -> Likeness:
     short, long = sorted((first, second), key=len)
     if len(short) == 1:
         return Likeness.INITIAL if long[0] == short else Likeness.NONE
-    if len(short) > 2 and sound_of(short) == sound_of(long):
+    if len(set(long)) <= 2 and set(short) == set(long):  # AA and AAA, XL and XXL
+        return Likeness.NONE
+    if len(short) > 2 and sound_of(short) in (sound_of(long), sound_of(long.removesuffix("s"))):
         return Likeness.SPELLING
     if _are_nicknames(short, long):
         return Likeness.NICKNAME
-    if _is_slip(short, long):
-        return Likeness.SLIP
+    if _is_near(short, long):
+        return Likeness.SLIP if _is_plain_slip(short, long) else Likeness.NEAR
     return Likeness.SHORTENED if _is_shortened(short, long) else Likeness.NONE
 
 

@@ -25,6 +25,7 @@ from tablext_es.match.bags import Bags, Entries, Vocabulary
 from tablext_es.match.model import ListStatistics
 from tablext_es.match.pairs import Pairs
 from tablext_es.values.names import Name
+from tablext_es.values.text import STOP_WORDS
 from tablext_es.values.words import Likeness, word_likeness
 
 _SHORTEST_PIECE = 3  # a shorter word stands inside others by chance
@@ -120,7 +121,9 @@ def _align(own: Sequence[Name], theirs: Sequence[Name], vocabulary: Vocabulary[s
     return sides[0], sides[1]
 
 
-def _coverage(prefix: str, side: _Side, rarity: Floats, is_in_fields: Flags, size: int) -> Features:
+def _coverage(
+    prefix: str, side: _Side, rarity: Floats, is_in_fields: Flags, is_stop_word: Flags, size: int
+) -> Features:
     pair, term = side.entries
     weights = rarity[term]
     total = group_sum(weights, pair, size)
@@ -132,6 +135,7 @@ def _coverage(prefix: str, side: _Side, rarity: Floats, is_in_fields: Flags, siz
         f"{prefix}_nearest_unmatched": group_max(side.similarity * is_unmatched, pair, size),
         f"{prefix}_share_in_fields": share(group_sum(weights * (side.is_matched | is_in_fields), pair, size), total),
         f"{prefix}_unmatched": group_sum(is_unmatched, pair, size),
+        f"{prefix}_unexplained": group_sum(is_unmatched & ~is_in_fields & ~is_stop_word[term], pair, size),
         f"{prefix}_unmatched_rarity": group_sum(weights * is_unmatched, pair, size),
         f"{prefix}_rarest_unmatched": group_max(weights * is_unmatched, pair, size),
         f"{prefix}_rarest_unexplained": group_max(weights * (is_unmatched & ~is_in_fields), pair, size),
@@ -172,6 +176,7 @@ def compare_words(pairs: Pairs, statistics: ListStatistics) -> Features:
     row_words = vocabulary.bags(pairs.rows, lambda row: row.context_words.union(row.name.words))
     in_record, in_row = record_words.hold(own.entries), row_words.hold(theirs.entries)
     pair, term = own.entries
+    is_stop_word = floats(len(word) > 1 and word in STOP_WORDS for word in words) > 0
     is_shared = theirs.likeness > Likeness.NICKNAME
     shared = _only(theirs.entries, is_shared)
     is_respelled = (own.likeness > Likeness.NONE) & (own.likeness < Likeness.SAME)
@@ -184,12 +189,12 @@ def compare_words(pairs: Pairs, statistics: ListStatistics) -> Features:
         "unknown_words": group_sum((counts[term] == 0) & ~own.is_matched, pair, size),
         "pieces": group_sum(own.is_piece & (own.likeness == Likeness.NONE), pair, size),
     }
-    for likeness in (Likeness.INITIAL, Likeness.NICKNAME, Likeness.SHORTENED, Likeness.SLIP, Likeness.SPELLING):
+    for likeness in set(Likeness) - {Likeness.NONE, Likeness.SAME}:
         features[f"{likeness.name.lower()}_words"] = group_sum(own.likeness == likeness, pair, size)
     return {
         **features,
-        **_coverage("own", own, rarity, in_record, size),
-        **_coverage("their", theirs, rarity, in_row, size),
+        **_coverage("own", own, rarity, in_record, is_stop_word, size),
+        **_coverage("their", theirs, rarity, in_row, is_stop_word, size),
         **_remarks("own", own_remarks, record_words, rarity),
         **_remarks("their", their_remarks, row_words, rarity),
         **_ends("own", own, pairs.row_names, numbers),

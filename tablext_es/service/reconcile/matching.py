@@ -10,6 +10,7 @@ from tablext_es.formats.decoding import cell_text
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import ANY, Entities, with_fact
 from tablext_es.kb.names import fact_term
+from tablext_es.match.identifiers import looks_like_id
 from tablext_es.match.matcher import match_each_alone
 from tablext_es.match.model import ContextColumn, Mention, MentionColumn, Scored, Verdict
 from tablext_es.runtime.errors import UnusableStoreError
@@ -80,8 +81,7 @@ def _verdicts(entities: Entities, pids: Sequence[str], queries: Sequence[ReconQu
     named = [mention for mention in dict.fromkeys(mentions) if fold(mention.name)]
     context = [ContextColumn(position, spaced(pid), ColumnProfile("text")) for position, pid in enumerate(pids)]
     by_name = dict(zip(named, match_each_alone(entities, MentionColumn("", named, context)), strict=True))
-    # Where ids are names, as in DBpedia, "Mercury" is still only a name.
-    by_id = resolve(entities, {m.name for m in named if not m.name.isalpha() and " " not in m.name})
+    by_id = resolve(entities, {mention.name for mention in named if looks_like_id(mention.name)})
     for mention in named:
         is_a_name = any(name_key(mention.name) in other.names for other, _ in by_name[mention].candidates)
         if (entity := by_id.get(mention.name)) and (not is_a_name or "_" in mention.name):
