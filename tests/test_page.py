@@ -101,15 +101,22 @@ def test_reviewing_links_by_keyboard(filled, page, tmp_path):
     page.set_input_files("#file", table)
     page.get_by_role("tab", name="Review links").click()
     expect(page.locator(".summary")).to_contain_text("2 links to review")
-    expect(page.locator(".panel h2")).to_have_text("Congo")
     picture(page, "links")
-    for key in ("2", "n", "u", "Enter"):
-        page.keyboard.press(key)
+    heading = page.locator(".panel h2")
+    keys = {"Congo": ["2"], "Burma": ["n", "u", "Enter"]}
+    first = heading.inner_text().strip()  # the model's confidences decide the order
+    for name in sorted(keys, key=lambda name: name != first):
+        expect(heading).to_have_text(name)
+        if name == "Congo":
+            before_first = page.locator(".panel").inner_text().partition("Republic of the Congo")[0]
+            second_congo = "Democratic_" * (not before_first.endswith("Democratic ")) + "Republic_of_the_Congo"
+        for key in keys[name]:
+            page.keyboard.press(key)
     expect(page.locator(".summary")).to_contain_text("Nothing left to review")
     rows = {
         row["Country"]: (row["entity_id"], row["entity_status"]) for row in rows_of(download(page, "CSV", tmp_path))
     }
-    assert (rows["Congo"], rows["Burma"]) == (("Republic_of_the_Congo", "linked"), ("Myanmar", "linked"))
+    assert (rows["Congo"], rows["Burma"]) == ((second_congo, "linked"), ("Myanmar", "linked"))
 
 
 def test_from_an_empty_store_to_a_result_with_markup_as_text(page, tmp_path):

@@ -14,7 +14,8 @@ from tablext_es.values.text import name_key, sort_words
 _CANDIDATES = 4
 _LEAST_SIMILARITY = 80  # of 100; the model is never sure of less
 _MOST_HOLDERS = 30  # of a word, for it to lead to them
-_LEAST_CONFIDENCE = 0.7  # below `linked`, the value is marked as doubtful
+_LEAST_CONFIDENCE = 0.7
+_MOST_CERTAINTY_OF_OTHER_LETTERS = 0.75  # low enough that one source's value is marked as doubtful
 _MOST_CERTAINTY = 0.85  # a value that rests on another spelling gives way to one that does not
 _MOST_WITH_FORMS = 1_000
 _LEAST_SHARE_WITH_FORMS = 1 / 3
@@ -72,6 +73,11 @@ def _is_name_of_its_own(name: Name, spelling: str, counts: dict[str, int]) -> bo
     return is_slip and min(counts[name.key], counts[name_key(spelling)]) >= _SOURCES_OF_A_REAL_NAME
 
 
+def _most_certainty(name: Name, spelling: str) -> float:
+    has_same_letters = "".join(read_name(name.text).words) == "".join(read_name(spelling).words)
+    return _MOST_CERTAINTY if has_same_letters else _MOST_CERTAINTY_OF_OTHER_LETTERS
+
+
 def find_respellings(corpus: Corpus, lexicon: Lexicon, tables: Sequence[CorpusTable]) -> Iterator[tuple[str, Sense]]:
     """`tables` are surely about the query's kind of thing."""
     choices = _choices(corpus, lexicon, tables)
@@ -94,10 +100,10 @@ def find_respellings(corpus: Corpus, lexicon: Lexicon, tables: Sequence[CorpusTa
         name, key = lexicon.names[number], name_key(entity.label)
         is_kept_apart = any(name.key in names and key in names for names in side_by_side)
         if not is_kept_apart and not _is_name_of_its_own(name, entity.label, counts):
-            meanings[key].setdefault(number, confidence)
+            meanings[key].setdefault(number, min(confidence, _most_certainty(name, entity.label)))
     for key, confidences in meanings.items():
         for number, confidence in confidences.items():
-            yield key, Sense(number, min(confidence, _MOST_CERTAINTY))
+            yield key, Sense(number, confidence)
 
 
 def _with_other_forms(name: Name) -> list[str]:
