@@ -63,9 +63,9 @@ def match_table(entities: Entities, column: MentionColumn, model: Model | None =
     return [by_id.get(mention) or by_name[mention] for mention in column.mentions]
 
 
-def match_each_alone(entities: Entities, column: MentionColumn, model: Model | None = None) -> list[Verdict]:
+def match_each_alone(entities: Entities, column: MentionColumn) -> list[Verdict]:
     """No row's verdict depends on another row."""
-    weighing = Weighing(column, read_each_row_alone(column), entities, model or shipped_model())
+    weighing = Weighing(column, read_each_row_alone(column), entities, shipped_model())
     _weigh_alone(weighing, Finder(entities, column.header))
     weighing.compare_headed_fields()
     return decide(weighing, {})

@@ -50,7 +50,7 @@ class _Judge:
         self._pairs = pairs = weighing.pairs
         self._probabilities: list[float] = weighing.probabilities.tolist()
         self._fields = weighing.fields
-        self._is_alone = not weighing.has_heard_table
+        self._is_alone = not weighing.table_features
         self._weights = weighing.weights
         features = weighing.table_features or pairs.features
         self._features = {name: features[name] for name in _FEATURES_FOR_RULES if name in features}

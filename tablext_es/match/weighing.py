@@ -26,7 +26,7 @@ from tablext_es.match.pairs import NO_PAIRS, Pairs, Row
 from tablext_es.match.trees import ALONE, SHARE_OF_ALONE, Model, softmax
 from tablext_es.match.votes import cast_votes, no_votes
 
-_HOPELESS_BELOW = 0.002  # the other rows have not been seen to lift a pair from there
+_HOPELESS_BELOW = 0.002  # the second stage is not run on pairs this unlikely, which saves time
 _ALWAYS_KEPT = 2  # of a row's candidates: a margin needs a runner-up
 _MARGINS = ("name_cosine", "record_cosine", "word_cosine", "field_bits", "field_rarity", "type_fit", "link_fit")
 
@@ -43,8 +43,7 @@ class Weighing:
     probabilities: Floats = field(default_factory=lambda: np.zeros(0))
     fields: Sequence[Field] = ()
     weights: Sequence[Weights] = ()
-    has_heard_table: bool = False
-    table_features: Features = field(default_factory=dict)
+    table_features: Features = field(default_factory=dict)  # empty until the other rows have been heard
 
     def unsure_rows(self, below: float) -> list[Row]:
         confidences = group_max(self.probabilities, self.pairs.row_numbers, len(self.rows))
@@ -103,7 +102,6 @@ class Weighing:
         """Learns the fields' weights and the table's habits from the last probabilities, and gives new ones."""
         pairs, rows = self.pairs, self.pairs.row_numbers
         votes = cast_votes(pairs, self.probabilities)
-        self.has_heard_table = True
         self.fields = [compare_field(pairs, pair) for pair in column_pairs]
         self.weights = [weigh_field(field, votes) for field in self.fields]
         features = {

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 from tablext_es.match.arrays import Features, Numbers, distinct, floats, ints
-from tablext_es.match.pairs import Pairs
+from tablext_es.match.pairs import Pairs, Record
 from tablext_es.values.conflicts import Conflict, name_conflicts, share_a_code
 from tablext_es.values.names import Name
 
@@ -63,6 +63,10 @@ def _letters(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
     }
 
 
+def _is_listed_under(record: Record, terms: Sequence[str]) -> bool:
+    return any(term in record.entity.names for term in terms)
+
+
 def _equalities(pairs: Pairs) -> Features:
     both = list(zip(pairs.rows, pairs.records, strict=True))
     is_alias = floats(name is not record.name for name, record in zip(pairs.names, pairs.records, strict=True))
@@ -70,8 +74,8 @@ def _equalities(pairs: Pairs) -> Features:
         "same_label": floats(row.name.folded == record.name.folded for row, record in both),
         "same_letter_case": floats(row.name.text == record.name.text for row, record in both),
         "same_key": floats(row.name.key in record.entity.names for row, record in both),
-        "same_term": floats(any(term in record.entity.names for term in row.terms) for row, record in both),
-        "part_is_name": floats(any(term in record.entity.names for term in row.part_terms) for row, record in both),
+        "same_term": floats(_is_listed_under(record, row.terms) for row, record in both),
+        "part_is_name": floats(_is_listed_under(record, row.part_terms) for row, record in both),
         "is_alias": is_alias,
         "label_similarity": similarities(pairs.row_names, [record.name for record in pairs.records], _sorted_words),
     }
@@ -100,9 +104,7 @@ def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
         "conflicts": ints(map(len, conflicts)),
         "shares_code": shares_code,
         "same_code": floats(not first.codes.isdisjoint(second.codes) for first, second in both),
-        "code_overlap": ints(
-            _code_overlap(first, second) if first.codes and second.codes else 0 for first, second in both
-        ),
+        "code_overlap": ints(_code_overlap(first, second) for first, second in both),
         "codes_differ": have_codes - shares_code,
         "shared_numbers": ints(len(first.numbers & second.numbers) for first, second in both),
         "own_numbers": ints(len(first.numbers - second.numbers) for first, second in both),
