@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.14-slim
 COPY . /source
 RUN pip install --no-cache-dir /source && useradd --create-home tablext
 USER tablext

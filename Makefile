@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo test lint bench
@@ -25,5 +25,6 @@ bench: .venv/installed-bench
 
 .venv/installed-%: pyproject.toml
 	$(PYTHON) -m venv .venv
+	scripts/install-gensim $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@

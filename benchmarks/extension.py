@@ -90,7 +90,7 @@ def what_a_knowledge_base_adds(bench):
     tablext.index(bench.data / "t2d")
     for name, header, _ in bench.key_columns("extend/queries"):
         keys, others = respelled(tablext, bench.data / "extend/queries" / name)
-        changed, total = changed + sum(map(str.__ne__, keys, others)), total + len(keys)
+        changed, total = changed + sum(map(str.__ne__, keys, others, strict=True)), total + len(keys)
         for use_kb, own in results.items():
             extension = tablext.extend({header: others}, key=1, use_kb=use_kb, exclude="kb:*")
             own.append({**extension.to_dict(), "table": name, "keys": keys})

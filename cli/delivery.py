@@ -49,7 +49,7 @@ class Destination:
     @classmethod
     def of(
         cls, inputs: Sequence[str], path: str | None, format: str | None, overwrite: bool, list_file: str | None = None
-    ) -> "Destination":
+    ) -> Destination:
         path = None if path == "-" else path
         is_folder = path is not None and (os.path.isdir(path) or path.endswith(os.sep))
         if path and not is_folder:

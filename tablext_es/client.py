@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from tablext_es.calls.arguments import (
     ExtendArguments,
@@ -62,9 +62,6 @@ from tablext_es.values.text import fold
 if TYPE_CHECKING:
     from tablext_es.collection.backup import BackupReport
 
-R = TypeVar("R")
-T = TypeVar("T")
-
 
 def _extend(options: ExtendOptions, store: Store, table: Table, links: Mapping[int, Scored] | None = None) -> Extension:
     def extend(state: State) -> Extension:
@@ -75,7 +72,7 @@ def _extend(options: ExtendOptions, store: Store, table: Table, links: Mapping[i
     return replace(store.read(extend), is_source=partial(is_source, [store.address]))
 
 
-def _with_entities(store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:
+def _with_entities[T](store: Store, kb: str | None, types: Sequence[str], work: Callable[[Entities], T]) -> T:
     return store.read(lambda state: work(Entities(store.engine, knowledge_bases(state, kb), types)), reads_corpus=False)
 
 
@@ -86,7 +83,7 @@ def _link(
     return finish(_with_entities(store, options.kb, options.type, work))
 
 
-def _then(work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
+def _then[R, T](work: Callable[[Store, Table], R], then: Callable[[R], T] | None, store: Store, table: Table) -> R | T:
     result = work(store, table)
     return then(result) if then else result
 
@@ -135,7 +132,7 @@ class Tablext:
     def is_traced(self) -> bool:
         return self._store.trace is not None
 
-    def collection_for(self, corpus: Location) -> "Tablext":
+    def collection_for(self, corpus: Location) -> Tablext:
         """The collection of its own that `corpus=` keeps for this path."""
         address = copy_address(self._store.address, corpus)
         copy = Tablext(
@@ -230,7 +227,7 @@ class Tablext:
     @overload
     def extend_each(self, paths: Locations, **arguments: Unpack[ExtendArguments]) -> Iterator[Extension | Failure]: ...
     @overload
-    def extend_each(
+    def extend_each[T](
         self, paths: Locations, then: Callable[[Extension], T], **arguments: Unpack[ExtendArguments]
     ) -> Iterator[T | Failure]: ...
     def extend_each(
@@ -258,7 +255,7 @@ class Tablext:
     @overload
     def link_each(self, paths: Locations, **arguments: Unpack[LinkArguments]) -> Iterator[Links | Failure]: ...
     @overload
-    def link_each(
+    def link_each[T](
         self, paths: Locations, then: Callable[[Links], T], **arguments: Unpack[LinkArguments]
     ) -> Iterator[T | Failure]: ...
     def link_each(
@@ -291,7 +288,7 @@ class Tablext:
             ontology = _with_entities(target.store, options.kb, options.type, partial(build_ontology, column=column))
         return write_ontologies(ontology, folder)
 
-    def with_entities(self, work: Callable[[Entities], T], kb: str | None = None, types: Sequence[str] = ()) -> T:
+    def with_entities[T](self, work: Callable[[Entities], T], kb: str | None = None, types: Sequence[str] = ()) -> T:
         """Runs low-level lookups against one consistent state of the knowledge bases."""
         return _with_entities(self._store, kb, types, work)
 
@@ -310,13 +307,13 @@ class Tablext:
 
         return embed(self._store, kb, seed, self._on_progress)
 
-    def export(self, path: Location) -> "BackupReport":
+    def export(self, path: Location) -> BackupReport:
         """Writes all tables, entities and vectors to a zip file."""
         from tablext_es.collection.backup import export_store
 
         return export_store(self._store, path, self._on_progress)
 
-    def import_(self, path: Location) -> "BackupReport":
+    def import_(self, path: Location) -> BackupReport:
         """Reads an export. It replaces tables of the same id and knowledge bases of the same name."""
         from tablext_es.collection.backup import import_store
 

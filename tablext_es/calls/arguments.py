@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import fields, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from tablext_es.extend.options import ExtendOptions
 from tablext_es.extend.recipe import Recipe, read_recipe
@@ -19,7 +19,6 @@ from tablext_es.tables.table import ColumnRef, Table
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-T = TypeVar("T", bound="DataclassInstance")
 
 TableLike = Any  # a path, a URL, a data frame, a list of names, or a Table
 Locations = Location | Sequence[Location]
@@ -80,7 +79,7 @@ def as_list(value: Any) -> list[Any]:
     return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in values]
 
 
-def split_arguments(kind: type[T], arguments: Mapping[str, Any]) -> tuple[ReadOptions, T]:
+def split_arguments[T: DataclassInstance](kind: type[T], arguments: Mapping[str, Any]) -> tuple[ReadOptions, T]:
     given = {name: value for name, value in arguments.items() if value is not None}
     reading = {field.name: given.pop(field.name) for field in fields(ReadOptions) if field.name in given}
     for field in fields(kind):

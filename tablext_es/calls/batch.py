@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tablext_es.engine.store import Address, Store
 from tablext_es.formats import sources
@@ -12,8 +12,6 @@ from tablext_es.runtime.errors import InputError, UnusableStoreError, blaming_th
 from tablext_es.runtime.progress import OnProgress, Progress
 from tablext_es.runtime.workers import map_in_order
 from tablext_es.tables.table import Table
-
-T = TypeVar("T")
 
 _FILES_A_TASK = 8
 _FILES_WORTH_WORKERS = 32  # fewer are done before the processes have started
@@ -26,7 +24,7 @@ class Failure(NamedTuple):
     message: str
 
 
-def _run_file(
+def _run_file[T](
     store: Store, options: ReadOptions, work: Callable[[Store, Table], T], file: str
 ) -> Iterator[T | Failure]:
     try:
@@ -51,13 +49,13 @@ def worker_store(address: Address) -> Store:
     return Store(address)
 
 
-def _run_files(
+def _run_files[T](
     address: Address, options: ReadOptions, work: Callable[[Store, Table], T], files: list[str]
 ) -> list[T | Failure]:
     return [result for file in files for result in _run_file(worker_store(address), options, work, file)]
 
 
-def run_each(
+def run_each[T](
     store: Store,
     locations: Sequence[str],
     options: ReadOptions,

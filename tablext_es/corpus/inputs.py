@@ -91,7 +91,7 @@ def is_gone(path: str) -> bool:
     """Not merely out of reach, as a file in a folder without permission is."""
     try:
         os.stat(path.encode().decode("unicode_escape") if "\\udc" in path else path)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return True
     except OSError:
         pass

@@ -42,7 +42,7 @@ class CorpusTable:
 
     def read_for(
         self, column: int, names: Container[str], rows: list[CorpusRow]
-    ) -> tuple["CorpusTable", list[CorpusRow]]:
+    ) -> tuple[CorpusTable, list[CorpusRow]]:
         """A table of text alone gives no sign of having a header. Its first row is data if it holds a query's name."""
         header = self.headers[column]
         if not self.header_row or fold(header) not in names or any(p.type != "text" for p in self.profiles):
@@ -53,7 +53,7 @@ class CorpusTable:
         return headless, [CorpusRow(self.header_row, self.headers), *rows]
 
     @classmethod
-    def from_document(cls, stored: Document) -> "CorpusTable":
+    def from_document(cls, stored: Document) -> CorpusTable:
         return cls(
             stored["table"],
             stored["version"],

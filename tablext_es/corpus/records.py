@@ -20,7 +20,7 @@ class Reading(NamedTuple):
     options: ReadOptions = ReadOptions()
     includes_outputs: bool = False
 
-    def after(self, earlier: "Reading") -> "Reading":
+    def after(self, earlier: Reading) -> Reading:
         """What was said of a file before holds, unless it is said otherwise now."""
         if earlier in (self, UNSTATED_READING):
             return self
@@ -76,7 +76,7 @@ class FileRecord:
         }
 
     @classmethod
-    def from_document(cls, stored: Document) -> "FileRecord":
+    def from_document(cls, stored: Document) -> FileRecord:
         record = stored["record"]
         reading = Reading(ReadOptions(**record["reading"]["options"]), record["reading"]["includes_outputs"])
         remarks = [Remark(**remark) for remark in record["remarks"]]

@@ -22,7 +22,7 @@ def _is_intact(path: Path) -> bool:
             footer = orjson.loads(mapped[end - length : end])
             with memoryview(mapped)[: end - length] as content:
                 return bool(zlib.crc32(content) == footer["crc"])
-    except (ValueError, KeyError, TypeError, struct.error):
+    except ValueError, KeyError, TypeError, struct.error:
         return False
 
 

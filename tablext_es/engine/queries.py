@@ -61,7 +61,7 @@ class Query(NamedTuple):
     filters: Sequence[Terms | AtMost | Near | Prefix] = ()
     excluded: Sequence[Terms | AtMost] = ()
 
-    def narrowed(self, other: "Query") -> "Query":
+    def narrowed(self, other: Query) -> Query:
         return Query(self.scored, (*self.filters, *other.filters), (*self.excluded, *other.excluded))
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tablext_es.engine.base import Engine, MissingIndexError, Tracer
 from tablext_es.engine.connection import ClusterOptions
@@ -21,8 +21,6 @@ from tablext_es.engine.schema import STATE, Index, index_named
 from tablext_es.formats.sources import Location, is_url
 from tablext_es.runtime.errors import DamagedStoreError, EngineError, InputError, StoreBusyError, UnusableStoreError
 from tablext_es.runtime.folders import data_folder
-
-T = TypeVar("T")
 
 FORMAT = 2
 _READ_ATTEMPTS = 25
@@ -91,7 +89,7 @@ def _parse_state(stored: Document) -> State:
                 f"This store has format {stored['format']}, and this tablext reads up to {FORMAT}. Upgrade tablext."
             )
         state = State(**stored)
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise DamagedStoreError("The collection's state is damaged") from None
     return state if state.format == FORMAT else replace(state, format=FORMAT, has_old_records=state.batch > 0)
 
@@ -137,7 +135,7 @@ class Store:
             for name in self.engine.index_names()
         )
 
-    def read(self, work: Callable[[State], T], is_quick: bool = False, reads_corpus: bool = True) -> T:
+    def read[T](self, work: Callable[[State], T], is_quick: bool = False, reads_corpus: bool = True) -> T:
         """Runs `work` against one published state. Quick work bets that nothing changed, to save a request."""
         is_bet = is_quick and self._last_seen is not None and self._last_seen.batch > 0
         state = self._last_seen if is_bet and self._last_seen else self.state()
@@ -158,7 +156,7 @@ class Store:
         raise EngineError("The store kept changing during this query. Try again when the writer has finished.")
 
     @contextmanager
-    def writer(self, starts_anew: bool = False) -> Iterator["Writer"]:
+    def writer(self, starts_anew: bool = False) -> Iterator[Writer]:
         """One that `starts_anew` does not mind a damaged state."""
         if not self._writing.acquire(blocking=False):
             raise StoreBusyError("Another thread is writing to this collection. Wait for it, then try again.")

@@ -66,7 +66,7 @@ class ExtendOptions:
         if not all(name.strip() for name in self.add):
             raise InputError("--add needs the name of a column.")
 
-    def following(self, recipe: Recipe) -> "ExtendOptions":
+    def following(self, recipe: Recipe) -> ExtendOptions:
         """What the call itself says comes first."""
         return replace(
             self,

@@ -85,7 +85,7 @@ class Column:
     def values(self) -> list[list[str]]:
         return [[value.text for value in cell.values] for cell in self.cells]
 
-    def corrected(self, table: Table, values: Mapping[int, str]) -> "Column":
+    def corrected(self, table: Table, values: Mapping[int, str]) -> Column:
         """With the user's own values, by row position. Even they never overwrite a cell of the user's table."""
         cells = list(self.cells)
         for row, text in values.items():
@@ -172,12 +172,12 @@ class Extension(Result):
         check_choice("column", name, [column.name for column in self.columns])
         return next(column for column in self.columns if column.name == name)
 
-    def choose(self, *names: str) -> "Extension":
+    def choose(self, *names: str) -> Extension:
         """Only these columns, in this order."""
         columns = [self[name] for name in dict.fromkeys(names)]
         return replace(self, columns=columns, options=replace(self.options, top=len(columns) or None))
 
-    def correct(self, name: str, values: Mapping[str, str] | Mapping[int, str]) -> "Extension":
+    def correct(self, name: str, values: Mapping[str, str] | Mapping[int, str]) -> Extension:
         """Sets cells of a column, by key or by the row number that a spreadsheet shows. Blank empties a cell."""
         rows: dict[str | int, list[int]] = defaultdict(list)
         for position, references in enumerate(zip(self.keys, self.table.row_numbers, strict=True)):

@@ -65,7 +65,7 @@ def _filled(own: Column, texts: list[object], new_values: list[object]) -> Colum
         added = pyarrow.array(new_values).cast(own.type).to_pylist()
         merged = [old if new is None else new for old, new in zip(own.to_pylist(), added, strict=True)]
         return pyarrow.array(merged, own.type)
-    except (pyarrow.ArrowException, ValueError, OverflowError):
+    except pyarrow.ArrowException, ValueError, OverflowError:
         return pyarrow.array(texts)
 
 

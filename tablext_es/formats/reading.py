@@ -50,7 +50,7 @@ class ReadOptions:
             raise InputError(f"The separator must be one character, such as ';', or 'tab'; not {self.separator!r}.")
         try:
             "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"There is no encoding {self.encoding!r}. Try utf-8 or cp1252.") from None
 
 

@@ -33,7 +33,7 @@ class Manner(NamedTuple):
     is_in_place: bool = False  # of its own input, so that it stays the user's table
 
     @classmethod
-    def of(cls, path: Location | None, overwrite: bool, table_id: str) -> "Manner":
+    def of(cls, path: Location | None, overwrite: bool, table_id: str) -> Manner:
         if path is None:
             return cls(keeps_titles=overwrite, is_for_a_pipe=True)
         return cls(os.fspath(path).lower().endswith(".xlsm"), overwrite, is_in_place=is_input(path, table_id))

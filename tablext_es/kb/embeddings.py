@@ -94,7 +94,7 @@ def _train(graph: Graph, seed: int, on_progress: OnProgress) -> Any:
     try:
         from gensim.models import Word2Vec
     except ImportError:
-        raise InputError("Embeddings need gensim. Run `pip install gensim`, or install tablext[embeddings].") from None
+        raise InputError("Embeddings need gensim. Run scripts/install-gensim from the source of tablext.") from None
     nodes = len(graph.names)
     rounds = min(_MOST_WALKS, max(_FEWEST_WALKS, _WALKS_IN_ALL // nodes))
     counts = np.zeros(nodes, np.int64)

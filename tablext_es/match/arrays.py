@@ -1,7 +1,7 @@
 """Sums and maxima within groups, such as the pairs of one row."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,6 @@ Flags = NDArray[np.bool_]
 Numbers = NDArray[Any]
 Features = dict[str, Numbers]  # by name, a value for each pair
 
-H = TypeVar("H", bound=Hashable)
-
 
 def floats(values: Iterable[float]) -> Floats:
     return np.fromiter(values, np.float64)
@@ -23,7 +21,7 @@ def ints(values: Iterable[int]) -> Ints:
     return np.fromiter(values, np.int64)
 
 
-def distinct(items: Sequence[H]) -> tuple[list[H], Ints]:
+def distinct[H: Hashable](items: Sequence[H]) -> tuple[list[H], Ints]:
     """The items without repeats, and where each one is among those."""
     numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
     return list(numbers), ints(map(numbers.__getitem__, items))

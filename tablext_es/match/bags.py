@@ -3,14 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from itertools import chain, count
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from tablext_es.match.arrays import Flags, Floats, Ints, distinct, group_sum, ints, ranges, share
-
-H = TypeVar("H", bound=Hashable)
-T = TypeVar("T", bound=Hashable)
 
 _TERM_BITS = 32
 _GRAM_MULTIPLIER = 257  # above the codes of Latin letters, so that their trigrams never collide
@@ -60,16 +57,16 @@ class Bags:
         """For each pair, the sum of its terms' weights."""
         return group_sum(weights[self.terms], self._owners, len(self._sizes))[self._owner_of_pair]
 
-    def shared(self, other: "Bags") -> Entries:
+    def shared(self, other: Bags) -> Entries:
         entries = self.entries()
         is_shared = other.hold(entries)
         return Entries(entries.pair[is_shared], entries.term[is_shared])
 
-    def count_shared(self, other: "Bags") -> Ints:
+    def count_shared(self, other: Bags) -> Ints:
         return np.bincount(self.shared(other).pair, minlength=len(self._owner_of_pair))
 
 
-class Vocabulary(Generic[T]):
+class Vocabulary[T: Hashable]:
     """Numbers the terms of bags that are to be compared."""
 
     def __init__(self) -> None:
@@ -82,7 +79,7 @@ class Vocabulary(Generic[T]):
     def terms(self) -> list[T]:
         return list(self._numbers)
 
-    def bags(self, items: Sequence[H], terms_of: Callable[[H], Collection[T]]) -> Bags:
+    def bags[H: Hashable](self, items: Sequence[H], terms_of: Callable[[H], Collection[T]]) -> Bags:
         """`items` has one item for each pair."""
         owners, owner_of_pair = distinct(items)
         sets = list(map(terms_of, owners))

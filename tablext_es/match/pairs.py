@@ -145,7 +145,7 @@ class Pairs:
     def row_names(self) -> list[Name]:
         return [row.name for row in self.rows]
 
-    def where(self, is_kept: Flags) -> "Pairs":
+    def where(self, is_kept: Flags) -> Pairs:
         kept = is_kept.tolist()
         return Pairs(
             list(compress(self.rows, kept)),
@@ -154,7 +154,7 @@ class Pairs:
             {name: values[is_kept] for name, values in self.features.items()},
         )
 
-    def __add__(self, other: "Pairs") -> "Pairs":
+    def __add__(self, other: Pairs) -> Pairs:
         """With the features that the other has."""
         if not len(self) or not len(other):
             return self if len(self) else other

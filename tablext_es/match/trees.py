@@ -35,7 +35,7 @@ class Trees:
     leaves: Numbers
 
     @classmethod
-    def from_document(cls, stored: Mapping[str, Any]) -> "Trees":
+    def from_document(cls, stored: Mapping[str, Any]) -> Trees:
         splits = np.array(stored["splits"], np.int32)
         thresholds = np.array(stored["thresholds"], np.float32)
         return cls(stored["features"], splits, thresholds, np.array(stored["leaves"], np.float32))

@@ -8,12 +8,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from tablext_es.runtime.errors import InputError, TablextError
-
-A = TypeVar("A")
-R = TypeVar("R")
 
 _IDLE_SECONDS = 120
 # loky would take the mapped pages of the embedded index for a leak, and start its workers again.
@@ -48,7 +45,7 @@ def _start_worker(parent: int) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def map_in_order(function: Callable[[A], R], tasks: Iterable[A], worth_it_from: int = 3) -> Iterator[R]:
+def map_in_order[A, R](function: Callable[[A], R], tasks: Iterable[A], worth_it_from: int = 3) -> Iterator[R]:
     """Like `map`, reading only a few tasks ahead. Fewer tasks than `worth_it_from` run in this process."""
     remaining = iter(tasks)
     first = list(islice(remaining, worth_it_from))
@@ -58,13 +55,13 @@ def map_in_order(function: Callable[[A], R], tasks: Iterable[A], worth_it_from: 
     yield from _map_in_workers(function, chain(first, remaining), count)
 
 
-def run_in_worker(function: Callable[[A], R], task: A) -> R:
+def run_in_worker[A, R](function: Callable[[A], R], task: A) -> R:
     """For long work that would keep Python's lock from this process's other threads."""
     (result,) = _map_in_workers(function, [task], worker_count())
     return result
 
 
-def _map_in_workers(function: Callable[[A], R], tasks: Iterable[A], count: int) -> Iterator[R]:
+def _map_in_workers[A, R](function: Callable[[A], R], tasks: Iterable[A], count: int) -> Iterator[R]:
     from loky import BrokenProcessPool, get_reusable_executor
 
     pool = get_reusable_executor(

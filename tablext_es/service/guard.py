@@ -34,7 +34,7 @@ class Access:
     most_bytes: int
 
     @classmethod
-    def of(cls, token: str | None, hosts: Iterable[str], most_bytes: int) -> "Access":
+    def of(cls, token: str | None, hosts: Iterable[str], most_bytes: int) -> Access:
         if token and not re.fullmatch(r"[!-~]+", token):
             raise InputError("TABLEXT_TOKEN may hold only ASCII letters, digits and punctuation.")
         named = {_host_name(host) or host.lower() for host in hosts} - {"0.0.0.0", "::", ""}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from tablext_es.values.dates import YEAR, parse_date, puts_day_first
 from tablext_es.values.numbers import parse_quantity, uses_decimal_comma
@@ -11,7 +11,6 @@ from tablext_es.values.text import CACHE_SIZE, clean, fold, is_placeholder
 from tablext_es.values.units import header_measure
 
 ValueType = Literal["text", "number", "date"]
-T = TypeVar("T")
 
 _SAMPLE_SIZE = 24
 _HAS_DIGIT = re.compile(r"\d")
@@ -51,7 +50,7 @@ UNSTATED = Notation()
 NOTATIONS = {"eu": Notation(True, True), "uk": Notation(False, True), "us": Notation(False, False)}
 
 
-def spread(items: Sequence[T], count: int) -> Sequence[T]:
+def spread[T](items: Sequence[T], count: int) -> Sequence[T]:
     """Up to `count` items, evenly spaced."""
     return items if len(items) <= count else [items[i * len(items) // count] for i in range(count)]
 
@@ -100,7 +99,7 @@ def profile_columns(
     headers: Sequence[str], columns: Sequence[Sequence[str]], notation: Notation
 ) -> list[ColumnProfile]:
     """A column such as 1.234 / 5.678 takes its notation from the table's other columns, else from its file."""
-    profiles = list(map(profile_column, headers, columns))
+    profiles = list(map(profile_column, headers, columns, strict=True))
     decimal_comma = _settled({profile.decimal_comma for profile in profiles}, notation.decimal_comma)
     day_first = _settled({profile.day_first for profile in profiles}, notation.day_first)
     for column, profile in enumerate(profiles):

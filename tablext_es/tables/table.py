@@ -80,11 +80,11 @@ class Table:
 
     @property
     def ambiguities(self) -> list[str]:
-        return self._of_columns(map(ambiguity, self.columns, self.profiles)) + self.lost_dates
+        return self._of_columns(map(ambiguity, self.columns, self.profiles, strict=True)) + self.lost_dates
 
     @property
     def lost_dates(self) -> list[str]:
-        return self._of_columns(map(describe_day_counts, self.headers, self.columns))
+        return self._of_columns(map(describe_day_counts, self.headers, self.columns, strict=True))
 
     def _of_columns(self, remarks: Iterable[str | None]) -> list[str]:
         return [f"In {self.column_name(column)!r}, {what}." for column, what in enumerate(remarks) if what]
@@ -130,7 +130,7 @@ class Table:
         more = "; and more" if len(reasons) > _MOST_FAULTS_NAMED else ""
         return [f"{rows} {outcome}: {'; '.join(reasons[:_MOST_FAULTS_NAMED])}{more}."]
 
-    def without_faults(self) -> "Table":
+    def without_faults(self) -> Table:
         if not self.faults:
             return self
         is_sound = [number not in self.faults for number in self.row_numbers]
@@ -138,7 +138,7 @@ class Table:
         notes = [*self.notes, *self.describe_faults("left out")]
         return replace(self, rows=rows, row_numbers=numbers, faults={}, notes=notes)
 
-    def without_columns(self, headers: Collection[str]) -> "Table":
+    def without_columns(self, headers: Collection[str]) -> Table:
         kept = [position for position, header in enumerate(self.headers) if header not in headers]
         if len(kept) in (0, len(self.headers)):
             return self

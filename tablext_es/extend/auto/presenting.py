@@ -72,11 +72,11 @@ class _Measure(NamedTuple):
     factor: float  # base units in one unit; it holds any scale that only the figures gave away
 
     @classmethod
-    def stated(cls, unit: Unit | None, scale: float) -> "_Measure":
+    def stated(cls, unit: Unit | None, scale: float) -> _Measure:
         return cls(unit, scale, scale * (unit.factor if unit else 1))
 
     @classmethod
-    def of(cls, member: Candidate) -> "_Measure":
+    def of(cls, member: Candidate) -> _Measure:
         reading = next(iter(member.claims.values()))[0].reading
         scale_in_cell = quantity.scale / member.scale if (quantity := parse_quantity(reading.text)) else 1.0
         unit_in_cell = reading.unit.factor / member.unit.factor if reading.unit and member.unit else 1.0

@@ -122,7 +122,7 @@ class _Compared(NamedTuple):
     texts: dict[int, frozenset[str]]  # of the first rows that have any
 
     @classmethod
-    def of(cls, column: Column) -> "_Compared":
+    def of(cls, column: Column) -> _Compared:
         rows = enumerate(column.cells[:_ROWS_COMPARED])
         return cls(
             column, {row: frozenset(v.text.casefold() for v in cell.values) for row, cell in rows if cell.values}
@@ -146,7 +146,7 @@ def _repeats(own: _Compared, other: _Compared) -> str | None:
 
 
 def rank(job: Job, found: Found, groups: list[Group], columns: list[Column]) -> list[float]:
-    scores = list(map(_score, groups, columns))
+    scores = list(map(_score, groups, columns, strict=True))
     kept: list[_Compared] = []
     for position in sorted(range(len(columns)), key=lambda i: -scores[i]):
         own = _Compared.of(columns[position])

@@ -46,7 +46,7 @@ def column_types(body: Sequence[Row]) -> list[ValueType | None]:
 
 
 def _is_mostly(row: Row, other: Row) -> bool:
-    return len(row) > 1 and 2 * sum(map(str.__eq__, row, other)) > len(row)
+    return len(row) > 1 and 2 * sum(map(str.__eq__, row, other, strict=False)) > len(row)
 
 
 def _vote(row: Row, column: int, body: Sequence[Row], below: ValueType | None) -> int:

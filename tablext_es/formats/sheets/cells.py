@@ -17,7 +17,7 @@ class Area(NamedTuple):
     bottom: int
     right: int
 
-    def overlaps(self, other: "Area") -> bool:
+    def overlaps(self, other: Area) -> bool:
         shares_rows = self.top <= other.bottom and other.top <= self.bottom
         return shares_rows and self.left <= other.right and other.left <= self.right
 

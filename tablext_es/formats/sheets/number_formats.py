@@ -106,7 +106,7 @@ class _Picture(NamedTuple):
     is_percent: bool
 
     @classmethod
-    def of(cls, tokens: list[str]) -> "_Picture":
+    def of(cls, tokens: list[str]) -> _Picture:
         tokens = ["#" if token.lower() == GENERAL.lower() else token for token in tokens]
         found = [position for position, token in enumerate(tokens) if token in _DIGIT_PLACES]
         is_fraction_or_power = any(token.lower() in ("e+", "e-") for token in tokens) or {"?", "/"} <= set(tokens)

@@ -90,6 +90,6 @@ def parse_lines(lines: Lines) -> PartBatch:
             batch.malformed.append(f"line {number} is not valid JSON ({error.msg})")
         except ValueError as error:
             batch.malformed.append(f"line {number} is malformed ({error})")
-        except (KeyError, TypeError, AttributeError):
+        except KeyError, TypeError, AttributeError:
             batch.malformed.append(f"line {number} is not a whole Wikidata entity")
     return batch

@@ -60,7 +60,7 @@ class Resolver:
         self._foreign_kbs = self._find_foreign_kbs(proposals)
 
     @classmethod
-    def of_file(cls, entities: Entities, file: EditedFile, references: Collection[Reference]) -> "Resolver":
+    def of_file(cls, entities: Entities, file: EditedFile, references: Collection[Reference]) -> Resolver:
         labelled = dict.fromkeys(row.entity for row in file.rows if row.entity and row.entity.label)
         return cls(entities, references, spread(list(labelled), _SAMPLE_SIZE), file.has_lost_zeros)
 

@@ -64,7 +64,7 @@ def _likenesses(own: Entries, theirs: Entries, words: Sequence[str], size: int) 
     own_words = [words[term] for term in own_terms.tolist()]
     their_words = [words[term] for term in their_terms.tolist()]
     similarity = process.cpdist(own_words, their_words, scorer=JaroWinkler.similarity, score_cutoff=_LEAST_SIMILARITY)
-    likeness = ints(map(word_likeness, own_words, their_words))
+    likeness = ints(map(word_likeness, own_words, their_words, strict=True))
     return [
         (group_max(likeness[numbers], side, len(entries.pair)), group_max(similarity[numbers], side, len(entries.pair)))
         for side, entries in ((first, own), (second, theirs))
@@ -76,7 +76,7 @@ def _are_pieces(entries: Entries, words: Sequence[str], others: Sequence[Name]) 
     wholes = {name: f"{''.join(name.words)} {name.initials}" for name in set(others)}
     wanted = [words[term] for term in entries.term.tolist()]
     within = [others[pair] for pair in entries.pair.tolist()]
-    is_inside = floats(map(contains, map(wholes.__getitem__, within), wanted)) > 0
+    is_inside = floats(map(contains, map(wholes.__getitem__, within), wanted, strict=True)) > 0
     is_long = ints(map(len, wanted)) >= _SHORTEST_PIECE
     for entry in np.flatnonzero(is_inside & ~is_long).tolist():
         is_long[entry] = len(wanted[entry]) == 2 and wanted[entry] in within[entry].initials
