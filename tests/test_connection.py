@@ -35,7 +35,8 @@ def secured(bare_cluster, tmp_path_factory):
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
     make_certificate("ca", "-addext", "keyUsage=keyCertSign")
-    make_certificate("node", "-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=IP:127.0.0.1")
+    of_a_server = ["-addext", "basicConstraints=CA:FALSE", "-addext", "subjectAltName=IP:127.0.0.1"]
+    make_certificate("node", "-CA", "ca.pem", "-CAkey", "ca.key", *of_a_server)
     (folder / "chain.pem").write_text((folder / "node.pem").read_text() + (folder / "ca.pem").read_text())
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(folder / "chain.pem", folder / "node.key")

@@ -14,9 +14,10 @@ from tablext_es.match.bags import Vocabulary, cosine, trigram_bags
 from tablext_es.match.candidates import Finder
 from tablext_es.match.cells import Kind, closest_value, column_kind
 from tablext_es.match.column_pairs import ColumnPair, pair_columns
-from tablext_es.match.compare.coherence import compare_with_other_rows, usual_label_words
+from tablext_es.match.compare.coherence import compare_with_other_rows
 from tablext_es.match.compare.competition import compare_claims
 from tablext_es.match.compare.fields import compare_field, weigh_field
+from tablext_es.match.compare.habits import usual_label_words
 from tablext_es.match.compare.names import compare_names
 from tablext_es.match.compare.records import compare_records
 from tablext_es.match.compare.words import compare_words

@@ -30,10 +30,25 @@ def conflicts(first, second):
         ("Dr. Ada Quill", "Ada Quill (1902-1988)"),
         ("90 SW Larch Way", "90 Southwest Larch Way"),
         ("Otto Reyes Jnr", "Otto Reyes, Jr."),
+        ("Fenn Varnish 1000ml", "Fenn Varnish 1 Litre"),
+        ("Moss Flour 0.5 kg", "Moss Flour 500g"),
+        ("Wing mirror LH", "Wing mirror left"),
+        ("ООО Берёзка", "Берёзка"),
+        ("株式会社青空", "青空"),
+        ("青山贸易有限公司", "青山贸易"),
     ],
 )
 def test_two_ways_of_writing_one_name_have_the_same_words(first, second):
     assert read_name(first).words == read_name(second).words
+
+
+@given(st.integers(1, 99_999))
+def test_a_volume_is_the_same_words_in_any_unit(millilitres):
+    assert read_name(f"Oil {millilitres} ml").words == read_name(f"Oil {millilitres / 1000}L").words
+
+
+def test_an_acronym_has_no_letter_for_a_small_word():
+    assert read_name("Society for the Study of Tarn Birds").initials == "sstb"
 
 
 def test_chinese_names_that_sound_alike_stay_apart():
@@ -95,6 +110,8 @@ def test_how_two_words_are_alike(first, second, likeness):
         ("Roberta Lind", "Roberto Lind", Conflict.GIVEN_NAME),
         ("Lind, Mark", "Mary Lind", Conflict.GIVEN_NAME),
         ("Fenn Oy", "Fenn GmbH", Conflict.LEGAL_FORM),
+        ("ООО Берёзка", "ЗАО Берёзка", Conflict.LEGAL_FORM),
+        ("Wing mirror LH", "Wing mirror RH", Conflict.DIRECTION),
         ("Fenn (Leeds)", "Fenn (Derby)", Conflict.QUALIFIER),
         ("Fenn (without Derby)", "Fenn", Conflict.QUALIFIER),
         ("Lloyd George", "George Lloyd", Conflict.ORDER),

@@ -87,6 +87,20 @@ def test_nicknames_other_scripts_and_initials_are_proposed(patients, name, entit
     assert entities(patients.link([name, "Greta Lindqvist"]))[0] == entity
 
 
+def test_a_row_without_a_name_is_proposed_by_its_other_fields(patients):
+    link = first_link(patients, "", "27 Aug 1966", "KV5567120")
+    assert (link.entity, link.status, link.evidence[0]) == ("P-03", "review", "the row has no name")
+
+
+def test_a_row_without_a_name_is_linked_by_its_id(patients):
+    link = patients.link({"Name": ["Ines Carvalho", "?"], "Patient no": ["P-06", "P-04"]}, key="Name").rows[1]
+    assert (link.entity, link.status) == ("P-04", "linked")
+
+
+def test_a_town_alone_proposes_nobody(patients):
+    assert entities(patients.link({"Name": ["Ines Carvalho", ""], "Town": ["Kalmar", "Umeå"]}, key="Name"))[1] is None
+
+
 def test_the_result_says_how_much_each_column_counted(patients):
     links = patients.link([dict(zip(HEADERS, row, strict=True)) for row in USUAL], key="Name")
     assert [(own.header, own.property) for own in links.properties] == [("DOB", "Born"), ("Insurance no",) * 2]
@@ -108,6 +122,14 @@ def test_companies_as_invoices_spell_them(tablext):
         "Moss Florists",
     ]
     assert entities(tablext.link(invoices, to=FIRMS)) == [*FIRMS, None]
+
+
+def test_an_acronym_is_proposed(tablext):
+    assert entities(tablext.link(["NRT", "Fennwick"], to=FIRMS)) == ["Northern Rail Trust", "Fennwick"]
+
+
+def test_a_size_in_another_unit_is_linked(tablext):
+    assert tablext.link(["Fenn Varnish 750 ml"], to=STOCK).rows[0].status == "linked"
 
 
 def test_extend_and_link_take_the_same_names_for_the_same(corpus_of, tmp_path):

@@ -8,9 +8,9 @@ import numpy as np
 from tablext_es.match.trees import ALONE, SHARE_OF_ALONE, softmax
 
 DEPTH = 5
-TREES = {"alone": 130, "together": 220}
+TREES = {"alone": 150, "together": 320}
 SETTINGS = {
-    "learning_rate": 0.12,
+    "learning_rate": 0.1,
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
     "min_sum_hessian_in_leaf": 5,
@@ -28,38 +28,28 @@ SETTINGS = {
 # How much each kind of task counts in all. Within a kind, a table counts by its rows, up to a limit.
 SHARES = {
     "records": 2, "names": 3, "t2d": 1, "limaye": 0.5, "wikipedia": 2, "tough": 1,
-    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.2,
+    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.2, "other names": 2,
 }  # fmt: skip
 FULL_WEIGHT_ROWS = 150
 
 # Whatever these tables happen to show, more agreement never counts against a record, nor more conflict for it.
 FOR = {
     "similarity", "unspaced_similarity", "head_similarity", "sorted_similarity", "subset_similarity",
-    "beginning_similarity", "label_similarity", "same_label", "same_letters", "same_key", "same_term", "shares_code",
-    "same_code", "shared_numbers", "own_share_matched", "their_share_matched", "own_share_same", "their_share_same",
-    "own_share_in_fields", "their_share_in_fields", "coverage", "context_words_found", "context_codes_found",
-    "context_words_in_topic", "name_cosine", "record_cosine", "word_cosine", "row_share_found", "record_share_found",
-    "field_bits", "field_support", "field_rarity", "frequency_of_difference", "header_fits", "type_best_share",
-    "topic_best_share", "link_best_share", "label_best_share", "margin_over_other_rows",
-    "name_margin_over_other_rows", "closer_than_neighbour", "own_least_drop_rate", "their_least_drop_rate",
+    "beginning_similarity", "label_similarity", "same_label", "same_key", "same_term", "shares_code", "is_acronym",
+    "shared_numbers", "own_share_matched", "their_share_matched", "own_share_in_fields", "their_share_in_fields",
+    "coverage", "context_words_found", "context_codes_found", "context_words_in_topic", "name_cosine", "record_cosine",
+    "word_cosine", "row_share_found", "record_share_found", "field_support", "field_rarity", "header_fits",
+    "margin_over_other_rows", "name_margin_over_other_rows", "closer_than_neighbour", "same_rewriting",
 }  # fmt: skip
-FOR_ENDINGS = ("_fit", "_soft", "_overlap", "_margin", "_agree", "_same")
+FOR_ENDINGS = ("_bits", "_fit", "_soft", "_margin", "_agree", "_same", "_best_share", "_drop_rate")
 AGAINST = {
-    "edits", "conflicts", "own_unmatched", "their_unmatched", "own_unmatched_rarity", "their_unmatched_rarity",
-    "own_rarest_unmatched", "their_rarest_unmatched", "own_rarest_unexplained", "their_rarest_unexplained",
-    "field_objection", "claimed_by_other", "other_namesakes", "other_has_label", "other_shares_code",
-    "own_unusual_words", "their_unusual_words", "own_most_keep_rate", "their_most_keep_rate", "holders_of_respelled",
-    "others_with_all_words",
+    "edits", "conflicts", "field_objection", "claimed_by_other", "other_namesakes", "other_shares_code",
+    "holders_of_respelled", "others_with_all_words", "own_unmatched", "their_unmatched",
 }  # fmt: skip
 AGAINST_ENDINGS = (
-    "_unexplained",
-    "_misfit",
-    "_lacking_remark",
-    "_distinctive_word",
-    "_distinctive_words",
-    "_conflict",
-    "_differ",
-)
+    "_unexplained", "_rarest_unmatched", "_unmatched_rarity", "_misfit", "_lacking_remark", "_unusual_words",
+    "_keep_rate", "_conflict", "_differ",
+)  # fmt: skip
 
 
 def _direction(name):

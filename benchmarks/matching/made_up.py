@@ -21,6 +21,7 @@ TRADES = (
     "International", "Development", "Equipment", "Partners", "Printing", "Dental", "Steel", "Books", "Energy",
 )  # fmt: skip
 LEGAL_FORMS = ("Ltd", "Limited", "Inc.", "LLC", "GmbH", "S.A.", "B.V.", "Oy", "Pty Ltd", "Corp", "Company", "Group")
+BODIES = ("Institute", "Society", "Council", "Trust", "Agency", "Union", "Federation", "Board", "Museum")
 GOODS = ("Shampoo", "Coffee", "Primer", "Battery", "Screws", "Juice", "Tablets", "Monitor", "Filter", "Rice", "Drill")
 SORTS = ("Red", "Black", "Blue", "Classic", "Light", "Organic", "Pro", "Mini", "Extra", "Plain", "Lemon", "Matt")
 UNITS = ("ml", "L", "g", "kg", "mg", "mm", "cm", "GB", "W", "pack")
@@ -139,6 +140,24 @@ class Companies(Domain):
         same_owner = f"{owner} {self.dice.choice(TRADES)}"
         same_trade = " ".join([self.faker.last_name(), *rest])
         return self.related(thing, self.dice.choice([same_owner, same_trade]), ["City"])
+
+
+class Institutions(Companies):
+    """Long names, which people shorten to their initials."""
+
+    header = "Organisation"
+
+    def new(self):
+        dice = self.dice
+        place = dice.choice([self.faker.last_name, self.faker.city])()
+        trade, other_trade = dice.sample(TRADES, 2)
+        body = dice.choice(BODIES)
+        names = [f"{place} {trade} {body}", f"{place} {body} of {trade}", f"{body} for {trade} and {other_trade}"]
+        return replace(super().new(), name=dice.choice(names))
+
+    def respell(self, name):
+        acronym = "".join(word[0] for word in name.split() if word[0].isupper())
+        return self.dice.choice([acronym, acronym, ".".join(acronym), super().respell(name)])
 
 
 class People(Domain):
@@ -336,6 +355,7 @@ DOMAINS = (
     Companies,
     Companies,
     Companies,
+    Institutions,
     People,
     People,
     People,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.data import LINK_SETS, LIST_SETS
 from benchmarks.matching.made_up import make_up
+from benchmarks.matching.other_names import entities_by_type, list_of_type
 from tablext_es import Tablext
 from tablext_es.calls.arguments import load_table
 from tablext_es.formats.reading import ReadOptions
@@ -126,13 +127,22 @@ def _cut_knowledge_base(store, folder, numbered):
 
 
 def _made_up(store, folder, seed):
-    made_up, prefix = make_up(seed), f"{PREFIX}-{seed}"
+    return _written_out(store, folder, "made up", seed, make_up(seed))
+
+
+def _other_names(store, folder, numbered):
+    number, (type_name, entities) = numbered
+    return _written_out(store, folder, "other names", number, list_of_type(type_name, entities))
+
+
+def _written_out(store, folder, kind, seed, made_up):
+    prefix = f"{PREFIX}-{seed}"
     listed, rows = folder / f"list-{seed}.csv", folder / f"rows-{seed}.csv"
     _write(listed, made_up.listed)
     _write(rows, made_up.rows)
     _load(store, prefix, listed)
     gold = dict(enumerate(made_up.gold, 2))
-    return Task("made up", rows.name, rows, {"key": 1, "header": True}, prefix, gold, seed % FOLDS)
+    return Task(kind, rows.name, rows, {"key": 1, "header": True}, prefix, gold, seed % FOLDS)
 
 
 def prepare_tasks(data, store, folder):
@@ -140,12 +150,14 @@ def prepare_tasks(data, store, folder):
     folder.mkdir(parents=True, exist_ok=True)
     tables, listed = list(web_tables(data)), list(lists(data, store))
     list_cuts = [(number, task) for task in listed for number in range(CUTS_OF_A_LIST)]
+    types = enumerate(entities_by_type(data / "kb").items(), MADE_UP_LISTS)
     return [
         *listed,
         *tables,
         *map_in_order(partial(_cut_list, store, folder), list_cuts),
         *map_in_order(partial(_cut_knowledge_base, store, folder), enumerate(tables[::2])),
         *map_in_order(partial(_made_up, store, folder), range(MADE_UP_LISTS)),
+        *map_in_order(partial(_other_names, store, folder), types),
     ]
 
 

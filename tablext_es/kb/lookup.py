@@ -8,7 +8,7 @@ from tablext_es.engine.base import Engine
 from tablext_es.engine.queries import Document, Near, Prefix, Query, Terms, Words, where
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
-from tablext_es.kb.names import name_grams, value_words
+from tablext_es.kb.names import fact_term, name_grams, value_words
 from tablext_es.runtime.errors import UnusableStoreError
 from tablext_es.values.text import fold
 
@@ -24,6 +24,11 @@ def of_types(types: Collection[str]) -> Query:
 
 def with_fact(term: str) -> Query:
     return where("fact_terms", [term])
+
+
+def with_facts(facts: Iterable[tuple[str, str]]) -> Query:
+    """Entities that have all of these properties with these values."""
+    return Query(filters=[Terms("fact_terms", [fact_term(name, value)]) for name, value in facts])
 
 
 def with_words(name: str, share: float = 0.0) -> Query:

@@ -4,16 +4,24 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from tablext_es.values.names import bare_key, in_latin_letters, read_name
-from tablext_es.values.text import CACHE_SIZE, content_words, fold, fold_clean, name_key, sort_words, split_qualifier
+from tablext_es.values.names import SHORTEST_ACRONYM, bare_key, in_latin_letters, read_name
+from tablext_es.values.text import (
+    CACHE_SIZE,
+    DIGIT,
+    content_words,
+    fold,
+    fold_clean,
+    name_key,
+    sort_words,
+    split_qualifier,
+)
 
-_DIGIT = re.compile(r"\d")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MOST_CODES = 12
 _LONGEST_CODE = 40
 _MOST_CHUNKS_OF_A_CODE = 3  # as in a telephone number
 _MOST_GRAMS = 80
-_ACRONYM_LENGTHS = range(3, 7)  # two letters stand for too much
+_ACRONYM_LENGTHS = range(SHORTEST_ACRONYM, 7)
 _LAST_STEP = re.compile(r"(?:.*/resource/|.*[/#])(?=.)")
 
 
@@ -54,12 +62,12 @@ def name_grams(name: str) -> list[str]:
 def value_words(value: str) -> frozenset[str]:
     """The words of a cell or a fact. A code or a date is also one word, whatever parts it."""
     words = content_words(value)
-    if not _DIGIT.search(value):
+    if not DIGIT.search(value):
         return words
     chunks = value.lower().split()
     if len(chunks) <= _MOST_CHUNKS_OF_A_CODE:
         chunks.append("".join(chunks))
-    codes = [_NOT_ALPHANUMERIC.sub("", chunk) for chunk in chunks if _DIGIT.search(chunk)]
+    codes = [_NOT_ALPHANUMERIC.sub("", chunk) for chunk in chunks if DIGIT.search(chunk)]
     return words.union(code for code in codes[:_MOST_CODES] if 0 < len(code) <= _LONGEST_CODE)
 
 

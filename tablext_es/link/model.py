@@ -8,13 +8,21 @@ from tablext_es.tables.table import Table
 from tablext_es.values.text import fold
 
 
-def mention_column(table: Table, positions: Sequence[int]) -> tuple[MentionColumn, list[Mention | None]]:
+def mention_column(
+    table: Table, positions: Sequence[int], with_nameless: bool = False
+) -> tuple[MentionColumn, list[Mention | None]]:
     """The distinct mentions of the name that stands in these columns, and the mention of each row."""
     others = [i for i in range(len(table.headers)) if i not in positions]
-    by_row = [
-        Mention(name, tuple(row[i] for i in others)) if fold(name) else None
-        for name, row in zip(table.names_in(*positions), table.rows, strict=True)
-    ]
+    by_row: list[Mention | None] = []
+    for number, name, row in zip(table.row_numbers, table.names_in(*positions), table.rows, strict=True):
+        cells = tuple(row[i] for i in others)
+        is_nameless = not any(fold(row[i]) for i in positions) and number not in table.faults
+        if fold(name):
+            by_row.append(Mention(name, cells))
+        elif with_nameless and is_nameless and any(cells):
+            by_row.append(Mention("", cells))
+        else:
+            by_row.append(None)
     context = [ContextColumn(i, table.headers[i], table.profiles[i]) for i in others]
     header = " ".join(table.headers[position] for position in positions)
     return MentionColumn(header, list(dict.fromkeys(filter(None, by_row))), context), by_row

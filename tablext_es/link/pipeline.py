@@ -54,9 +54,14 @@ def _as_link(verdict: Verdict) -> Link:
 
 
 def _link_column(
-    entities: Entities, table: Table, positions: Sequence[int], linker: Linker, on_progress: OnProgress
+    entities: Entities,
+    table: Table,
+    positions: Sequence[int],
+    linker: Linker,
+    on_progress: OnProgress,
+    with_nameless: bool = False,
 ) -> LinkedColumn:
-    column, by_row = mention_column(table, positions)
+    column, by_row = mention_column(table, positions, with_nameless)
     links: dict[Mention | None, Link] = {None: Link(0, "")}
     summary = Summary(column)
     for block in blocks(column):
@@ -139,7 +144,7 @@ def link_table(entities: Entities, given: Table, options: LinkOptions, on_progre
         notes.extend(remarks)
         return replace(column, rows=rows)
 
-    first = _link_column(entities, table, key, linker, on_progress)
+    first = _link_column(entities, table, key, linker, on_progress, with_nameless=options.method == "auto")
     files = _edited_files(given, table, key, first.rows, options)
     first = with_decisions(first, key, "")
     if options.decided_rows:

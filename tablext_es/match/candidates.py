@@ -10,15 +10,13 @@ from tablext_es.engine.queries import Query
 from tablext_es.kb.catalog import KnowledgeBase
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.lookup import (
-    ANY,
     Entities,
     spelled_like,
-    with_fact,
+    with_facts,
     with_name_grams,
     with_record_words,
     with_words,
 )
-from tablext_es.kb.names import fact_term
 from tablext_es.match.cells import Kind
 from tablext_es.match.column_pairs import ColumnPair
 from tablext_es.match.pairs import Record, Row
@@ -48,6 +46,7 @@ class Finder:
         self._lists = [kb for kb in entities.kbs if kb.has_record_terms]
         self._dumps = [kb for kb in entities.kbs if not kb.has_record_terms]
         self._records: dict[Entity, Record] = {}
+        self._respelled: set[Row] = set()
         self._given: dict[Row, set[Entity]] = defaultdict(set)
 
     def _record(self, entity: Entity) -> Record:
@@ -111,6 +110,7 @@ class Finder:
         """In a dump, which has no trigrams. The right spelling may have many namesakes."""
         if not self._dumps:
             return []
+        self._respelled.update(rows)
         candidates = self._by_terms(rows, lambda row: undoubled_terms(row.mention.name))
         misspelt = list(filter(self._may_be_misspelt, rows))
         candidates += self._by_query(misspelt, lambda row: spelled_like(row.name.key), self._dumps)
@@ -130,17 +130,26 @@ class Finder:
         """Where other rows' labels add 'Mount' or 'F.C.' to their cells, this row's may too."""
         together = [" ".join(usual_words[:count]) for count in range(2, len(usual_words) + 1)]
         additions = [*usual_words, *together]
-        return self._by_terms(rows, lambda row: [sort_words(f"{row.name.key} {words}") for words in additions])
+
+        def terms_of(row: Row) -> list[str]:
+            spellings = [row.name.key]
+            if additions and row in self._respelled:
+                spellings += self._spellings_found(row)
+            return [sort_words(f"{spelling} {words}") for spelling in spellings for words in additions]
+
+        return self._by_terms(rows, terms_of)
+
+    def by_other_names(self, rows: Sequence[Row], positions: Sequence[int]) -> list[Candidate]:
+        """By the columns that also name the rows, such as a trading name or a translation."""
+        return self._by_terms(rows, lambda row: [row.cell_keys[position] for position in positions])
 
     def by_facts(self, rows: Sequence[Row], column_pairs: Sequence[ColumnPair]) -> list[Candidate]:
         """The entities that have all that a row states, whatever their name: Burma, by its capital."""
         queries: dict[Row, Query] = {}
         for row in rows:
-            for pair in column_pairs:
-                cell = row.cells[pair.position]
-                if cell and cell.kind == Kind.TEXT:
-                    stated = with_fact(fact_term(pair.property, cell.reading.text))
-                    queries[row] = queries.get(row, ANY).narrowed(stated)
+            cells = ((pair.property, row.cells[pair.position]) for pair in column_pairs)
+            if facts := [(name, cell.reading.text) for name, cell in cells if cell and cell.kind == Kind.TEXT]:
+                queries[row] = with_facts(facts)
         hits = self._entities.best(list(queries.values()), _HITS_BY_FACTS + 1)
         candidates = []
         for row, holders in zip(queries, hits, strict=True):

@@ -12,12 +12,11 @@ from tablext_es.match.arrays import Floats
 from tablext_es.match.cells import Cell, Kind, closest_value, read_fact
 from tablext_es.match.model import ContextColumn
 from tablext_es.match.pairs import Pairs, Record
-from tablext_es.tables.headers import header_similarity, is_telling
+from tablext_es.tables.headers import are_synonyms, header_similarity, is_telling
 from tablext_es.tables.profile import spread
 from tablext_es.values.agreement import Agreement, unstated_ratio
 from tablext_es.values.units import Unit
 
-_SAME_HEADER = 0.75  # a synonym, or closer
 _LIKELY = 0.1
 _SAMPLE_SIZE = 40  # of pairs, for each column
 _LEAST_AGREEING_SHARE = 0.25
@@ -46,7 +45,7 @@ def pairs_by_header(columns: Sequence[ContextColumn], pairs: Pairs) -> list[Colu
         for position, column in enumerate(columns)
         if is_telling(column.header)
         for name in properties
-        if header_similarity(column.header, name) >= _SAME_HEADER
+        if are_synonyms(column.header, name)
     ]
 
 

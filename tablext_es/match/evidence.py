@@ -9,6 +9,7 @@ from tablext_es.values.agreement import Agreement
 from tablext_es.values.names import Name
 
 NAME_DIFFERS = "the name differs"
+NO_NAME = "the row has no name"
 _LONGEST_QUOTE = 60
 _MOST_WORDS_QUOTED = 3
 _SIMILAR_FROM = 70  # of 100

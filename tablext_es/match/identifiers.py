@@ -56,7 +56,7 @@ def _is_more_than_its_name(cell: str, entity: Entity) -> bool:
 
 
 def _keys_are_ids(entities: Entities, column: MentionColumn) -> bool:
-    cells = [mention.name for mention in spread(column.mentions, _SAMPLE_SIZE)]
+    cells = list(spread([mention.name for mention in column.mentions if mention.name], _SAMPLE_SIZE))
     if not (_look_like_ids(cells) or all(map(str.isupper, cells))):
         return False
     found = zip(cells, _look_up(entities, cells), strict=True)
@@ -90,7 +90,7 @@ def find_id_column(entities: Entities, column: MentionColumn) -> int | None:
     """Its position in the context. Row numbers are ids of something too, so names must bear it out."""
     samples = {}
     for position in range(len(column.context)):
-        filled = [mention for mention in column.mentions if mention.context[position].strip()]
+        filled = [mention for mention in column.mentions if mention.name and mention.context[position].strip()]
         sample = spread(filled, _SAMPLE_SIZE)
         if _look_like_ids([mention.context[position] for mention in sample]):
             samples[position] = sample

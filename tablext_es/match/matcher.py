@@ -36,6 +36,7 @@ def _weigh_table(weighing: Weighing, finder: Finder) -> None:
     lost = weighing.unsure_rows(_LOST_BELOW)
     candidates = finder.by_likeness([row for row in lost if row not in searched])
     candidates += finder.by_usual_words(weighing.rows, weighing.usual_label_words())
+    candidates += finder.by_other_names(lost, weighing.naming_columns())
     candidates += finder.by_facts(lost, column_pairs)
     weighing.add(candidates)
     weighing.drop_hopeless()

@@ -13,7 +13,7 @@ LinkStatus = Literal["linked", "review", "none"]
 class Mention(NamedTuple):
     """A name with the rest of its row. Equal names in different rows may be different entities."""
 
-    name: str
+    name: str  # blank where only the other cells can say what the row is
     context: tuple[str, ...] = ()
 
 

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 from tablext_es.kb.entity import Entity
 from tablext_es.kb.names import value_words
 from tablext_es.match.arrays import Features, Flags, Ints
-from tablext_es.match.cells import Cell, read_column
+from tablext_es.match.cells import Cell, Kind, read_column
 from tablext_es.match.model import Mention, MentionColumn
 from tablext_es.tables.headers import read_header
 from tablext_es.tables.profile import profile_column
@@ -44,6 +44,11 @@ class Row:
     @cached_property
     def other_cells(self) -> list[str]:
         return [cell for cell in self.mention.context if cell and cell != self.mention.name]
+
+    @cached_property
+    def cell_keys(self) -> list[str]:
+        """Of the other cells that could be a name."""
+        return [cell.reading.token if cell and cell.kind == Kind.TEXT else "" for cell in self.cells]
 
     @cached_property
     def context_words(self) -> frozenset[str]:

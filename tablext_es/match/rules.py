@@ -22,6 +22,7 @@ _SAME_MEANING_FROM = 0.3
 _SAME_YEARS_FROM = 0.7  # years of different events agree far more often than days do
 _RELIABLE_FROM = 0.6
 _USUALLY_DROPPED_FROM = 0.3  # of the other rows' matches with that word
+_USUALLY_WORDED_OTHERWISE_FROM = 0.5  # of the other rows' matches, as where two shops describe the same models
 _FEW_WORDS = 2
 # People keep their identity when these change.
 _CONTACT_DETAILS = frozenset(
@@ -86,25 +87,32 @@ def _unexplained_remark(row: Row, record: Record) -> list[str]:
 
 def _unexplained_words(side: str, features: Mapping[str, float]) -> float:
     """Of one name: those that have no partner, stand in no field, and that the table's matches do not usually lack."""
-    is_usual = features.get(f"{side}_least_drop_rate", 0.0) >= _USUALLY_DROPPED_FROM
+    is_usual = features.get(f"{side}_likely_least_drop_rate", 0.0) >= _USUALLY_DROPPED_FROM
     return 0 if is_usual else features[f"{side}_unexplained"]
+
+
+def is_borne_out(fields: Sequence[FieldComparison]) -> bool:
+    """Whether the fields say who it is, whatever the name says."""
+    agreeing = [field.cell.kind for field in fields if field.agrees]
+    return len(agreeing) > 1 or Kind.IDENTIFIER in agreeing or Kind.DATE in agreeing
 
 
 def word_objections(
     row: Row, record: Record, name: Name, features: Mapping[str, float], fields: Sequence[FieldComparison]
 ) -> list[str]:
     """In a list, one word is all that tells Pro from Pro Max, or salted from unsalted. Only fields can outweigh it."""
-    agreeing = [field.cell.kind for field in fields if field.agrees]
-    is_borne_out = len(agreeing) > 1 or Kind.IDENTIFIER in agreeing or Kind.DATE in agreeing
-    if is_borne_out or record.entity.popularity or features["edits"] == 0:
+    if is_borne_out(fields) or record.entity.popularity or features["edits"] == 0:
         return []
     own, theirs = _unexplained_words("own", features), _unexplained_words("their", features)
     if not own or not theirs:  # what one side adds after a comma is a remark
         own, theirs = max(own - len(row.name.after_comma), 0), max(theirs - len(name.after_comma), 0)
-    is_described_otherwise = features["shares_code"] and own + theirs > _FEW_WORDS
+    is_habit = features.get("share_worded_otherwise", 0.0) >= _USUALLY_WORDED_OTHERWISE_FROM
+    is_described_otherwise = features["shares_code"] and (is_habit or own + theirs > _FEW_WORDS)
     if own + theirs and not is_described_otherwise:
         return ["a word of one name is not in the other"]
-    return ["a word is a letter off, and may be another word"] if features["near_words"] and not agreeing else []
+    if features["near_words"] and not any(field.agrees for field in fields):
+        return ["a word is a letter off, and may be another word"]
+    return []
 
 
 def name_objections(row: Row, record: Record, name: Name, fields: Sequence[FieldComparison]) -> list[str]:

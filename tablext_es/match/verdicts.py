@@ -6,17 +6,24 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tablext_es.match.compare.fields import Field
-from tablext_es.match.evidence import NAME_DIFFERS, describe_field, describe_fields, describe_name, describe_type
+from tablext_es.match.evidence import (
+    NAME_DIFFERS,
+    NO_NAME,
+    describe_field,
+    describe_fields,
+    describe_name,
+    describe_type,
+)
 from tablext_es.match.identifiers import StatedId, bears_name
 from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
 from tablext_es.match.pairs import Pairs, Row
-from tablext_es.match.rules import FieldComparison, contradictions, name_objections, word_objections
+from tablext_es.match.rules import FieldComparison, contradictions, is_borne_out, name_objections, word_objections
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
 LINKED_FROM = 0.88  # in cross-validation, about 97 in 100 links above it are right
 REVIEW_FROM = 0.4  # a proposal pays from about half the F1 that is reached
-_MOST_AGAINST_A_RULE = 0.8
+_MOST_AGAINST_A_RULE = LINKED_FROM - 0.01
 _BY_ID_ALONE = 0.6  # the id is one record's and the name is not: either may be the slip
 _ONE_OF_THE_NAMESAKES = 0.75
 _SHOWN_FROM = 0.01
@@ -24,9 +31,10 @@ _MOST_REPEATS = 0.1  # of a unique identifier's values; a list has some things t
 _FEWEST_FOR_A_USUAL_TYPE = 3
 _FEATURES_FOR_RULES = (
     "conflicts", "edits", "own_unmatched", "their_unmatched", "own_unexplained", "their_unexplained",
-    "own_share_matched", "their_share_matched", "own_least_drop_rate", "their_least_drop_rate", "part_is_name",
+    "own_share_matched", "their_share_matched", "own_likely_least_drop_rate", "their_likely_least_drop_rate",
+    "part_is_name",
     "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "near_words", "shortened_words",
-    "nickname_words", "initial_words", "pieces",
+    "nickname_words", "initial_words", "pieces", "share_worded_otherwise",
 )  # fmt: skip
 
 
@@ -37,6 +45,10 @@ def _is_unique(field: Field, pairs: Pairs) -> bool:
     }
     repeats = len(stated) - len({token for _, token in stated})
     return repeats <= max(1, _MOST_REPEATS * len(stated))
+
+
+def _all_agree(fields: Sequence[FieldComparison]) -> bool:
+    return all(field.agrees for field in fields)
 
 
 def _weight(field: FieldComparison) -> FieldWeight:
@@ -127,7 +139,24 @@ class _Judge:
             bool(objections),
         )
 
+    def _without_a_name(self, row: Row, stated: StatedId | None) -> Verdict:
+        """The model is fitted on names, so this goes by the row's id, or by fields that fit one record alone."""
+        fields_of = {pair: self._compared_fields(pair) for pair in self._ranked[row]}
+        if stated:
+            fitting = [pair for pair in fields_of if self._pairs.records[pair].entity in stated.holders]
+        else:
+            fitting = [pair for pair, fields in fields_of.items() if is_borne_out(fields) and _all_agree(fields)]
+        if len(fitting) != 1:
+            return Verdict(evidence=[NO_NAME])
+        record, fields = self._pairs.records[fitting[0]], fields_of[fitting[0]]
+        evidence = describe_fields(row, record, fields)
+        if stated and not contradictions(record, fields):
+            return Verdict("linked", [Scored(record.entity, 1.0)], [f"{stated.text} is its id", *evidence])
+        return Verdict("review", [Scored(record.entity, _BY_ID_ALONE)], [NO_NAME, *evidence])
+
     def verdict(self, row: Row, stated: StatedId | None) -> Verdict:
+        if not row.mention.name:
+            return self._without_a_name(row, stated)
         ranked = self._ranked[row]
         if not ranked:
             return Verdict(evidence=["no entity is like it"])

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablext_es.match.arrays import Floats, Ints, distinct
+from tablext_es.match.arrays import Floats, Ints, Numbers, distinct, group_sum
 from tablext_es.match.bags import Entries
 from tablext_es.match.pairs import Pairs
+
+MANY_VOTES = 50  # beyond which a count could only tell one table from another
+_LEAST_LEAD = 0.02  # a name whose candidates are less likely than this together has under half a vote
 
 
 class Votes(NamedTuple):
@@ -16,18 +19,30 @@ class Votes(NamedTuple):
     rows_of_name: Ints
     strength: Floats
 
-    def of_others(self, values: Floats) -> Floats:
+    @property
+    def against(self) -> Votes:
+        """How far each pair is taken to be wrong."""
+        return self._replace(strength=1 / self.rows_of_name - self.strength)
+
+    def of_others(self, values: Numbers) -> Floats:
         """For each pair, the sum of the values over the votes of the other names."""
         by_voter = np.bincount(self.voters, self.strength * values)
         others: Floats = by_voter.sum() - by_voter[self.voters]
         return others
 
-    def for_terms(self, entries: Entries) -> tuple[Floats, Floats]:
-        """Each term's votes, and for each entry those of them that its own name gave."""
-        strength = self.strength[entries.pair]
-        votes = np.bincount(entries.term, strength).astype(np.float64)
-        ballots = np.unique(self.voters[entries.pair] * len(votes) + entries.term, return_inverse=True)[1]
-        return votes, np.bincount(ballots, strength)[ballots].astype(np.float64)
+    def for_terms(self, entries: Entries) -> Floats:
+        """Each term's votes."""
+        return group_sum(self.strength[entries.pair], entries.term, 0)
+
+    def of_own_name(self, entries: Entries) -> Floats:
+        """For each entry, the votes that its own name gives its term."""
+        term_count = int(entries.term.max(initial=0)) + 1
+        ballots = np.unique(self.voters[entries.pair] * term_count + entries.term, return_inverse=True)[1]
+        return group_sum(self.strength[entries.pair], ballots, 0)[ballots]
+
+    def of_other_names(self, entries: Entries) -> Floats:
+        """For each entry, the votes that the other names give its term."""
+        return self.for_terms(entries)[entries.term] - self.of_own_name(entries)
 
 
 def cast_votes(pairs: Pairs, probabilities: Floats) -> Votes:
@@ -35,6 +50,12 @@ def cast_votes(pairs: Pairs, probabilities: Floats) -> Votes:
     first_pairs = np.unique(pairs.row_numbers, return_index=True)[1]
     rows_of_name = np.bincount(voters[first_pairs])[voters]
     return Votes(voters, rows_of_name, probabilities / rows_of_name)
+
+
+def among_candidates(votes: Votes) -> Votes:
+    """As if each name were sure to be listed. A change that makes every one of its rows unlikely still shows then."""
+    of_voter = np.bincount(votes.voters, votes.strength)[votes.voters]
+    return votes._replace(strength=votes.strength / (of_voter + _LEAST_LEAD))
 
 
 def no_votes(pairs: Pairs) -> Votes:

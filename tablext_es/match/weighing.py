@@ -8,7 +8,7 @@ import numpy as np
 from tablext_es.match.arrays import Features, Flags, Floats, group_max, ints, rank_in_group
 from tablext_es.match.candidates import Candidate
 from tablext_es.match.column_pairs import ColumnPair, pair_columns, pairs_by_header
-from tablext_es.match.compare.coherence import compare_with_other_rows, usual_label_words
+from tablext_es.match.compare.coherence import compare_with_other_rows
 from tablext_es.match.compare.competition import compare_candidates, compare_claims, margins
 from tablext_es.match.compare.fields import (
     Field,
@@ -18,6 +18,7 @@ from tablext_es.match.compare.fields import (
     weigh_agreements,
     weigh_field,
 )
+from tablext_es.match.compare.habits import compare_with_habits, naming_columns, usual_label_words
 from tablext_es.match.compare.names import compare_names
 from tablext_es.match.compare.records import compare_by_rarity, compare_records
 from tablext_es.match.compare.words import compare_words
@@ -93,6 +94,9 @@ class Weighing:
     def usual_label_words(self) -> list[str]:
         return usual_label_words(self.pairs, cast_votes(self.pairs, self.probabilities))
 
+    def naming_columns(self) -> list[int]:
+        return naming_columns(self.pairs, cast_votes(self.pairs, self.probabilities))
+
     def compare_headed_fields(self) -> None:
         """For the rules and the evidence, where no table is heard: the weights are the assumed ones."""
         self.fields = [compare_field(self.pairs, pair) for pair in pairs_by_header(self.column.context, self.pairs)]
@@ -108,6 +112,7 @@ class Weighing:
             **pairs.features,
             **compare_by_rarity(pairs),
             **weigh_agreements(self.fields, self.weights, pairs),
+            **compare_with_habits(pairs, votes),
             **compare_with_other_rows(pairs, votes, self.statistics),
         }
         features |= compare_claims(pairs, votes.voters, self.probabilities, features["record_cosine"])

@@ -9,6 +9,7 @@ from tablext_es.values.dates import YEAR
 from tablext_es.values.text import CACHE_SIZE, fold, fold_clean, split_qualifier
 from tablext_es.values.units import header_measure
 
+_SYNONYMS_FROM = 0.75
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _FILLER = frozenset({"the", "of", "and", "or", "in", "by", "for", "at", "to", "s", "est", "as"})
 # These say what form a value has, not which attribute it is.
@@ -121,3 +122,8 @@ def header_similarity(first: str, second: str) -> float:
     if short < long:
         return 0.6 if len(long) - len(short) == 1 else 0.45
     return 0.4 * (len(long) == 2 and any(related(short, frozenset([word])) >= 0.75 for word in long))
+
+
+def are_synonyms(first: str, second: str) -> bool:
+    """Whether two headers name one attribute, such as City and Town."""
+    return header_similarity(first, second) >= _SYNONYMS_FROM

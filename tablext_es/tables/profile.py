@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple
 
 from tablext_es.values.dates import YEAR, parse_date, puts_day_first
 from tablext_es.values.numbers import parse_quantity, uses_decimal_comma
-from tablext_es.values.text import CACHE_SIZE, clean, fold, is_placeholder
+from tablext_es.values.text import CACHE_SIZE, DIGIT, clean, fold, is_placeholder
 from tablext_es.values.units import header_measure
 
 ValueType = Literal["text", "number", "date"]
 
 _SAMPLE_SIZE = 24
-_HAS_DIGIT = re.compile(r"\d")
 _POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 # A column of nothing but (12) or +49 holds no losses or gains.
 _REMARK_OR_DIALLING_CODE = re.compile(r"\(\d{1,2}\)|\+[1-9]\d*")
@@ -59,7 +58,7 @@ def spread[T](items: Sequence[T], count: int) -> Sequence[T]:
 def value_type(cell: str) -> ValueType | None:
     """The type of one cell; None if it states nothing."""
     value = clean(cell)
-    if not _HAS_DIGIT.search(value):
+    if not DIGIT.search(value):
         return None if is_placeholder(cell) else "text"
     if parse_quantity(value):
         return "number"
@@ -138,7 +137,7 @@ def _name_likeness(value: str) -> float:
         return 0.2
     if len(value) <= 3 and value.isascii():
         return 0.5
-    return 0.4 if " " not in value and _HAS_DIGIT.search(value) else 1.0
+    return 0.4 if " " not in value and DIGIT.search(value) else 1.0
 
 
 def names_a_role(header: str) -> bool:

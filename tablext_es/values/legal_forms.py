@@ -1,4 +1,4 @@
-"""The legal form at the end of a company's name: Ltd, GmbH, s.r.o., Pvt. Ltd."""
+"""The legal form in a company's name: Ltd, GmbH, s.r.o., Pvt. Ltd., OOO."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,15 @@ from tablext_es.values.text import fold_clean
 
 # The rest of the two-letter forms are more often a word, a state or a country: at, ok, KY, UK.
 _TWO_LETTER_FORMS = frozenset({"ab", "ag", "as", "bv", "co", "kg", "kk", "lp", "nv", "ou", "oy", "sa", "se", "sl"})
-_MORE_FORMS = ("pty", "pvt", "mbh", "group", "holding", "holdings")
+_JAPANESE_FORMS = ("株式会社", "有限会社", "合同会社")
+_CHINESE_FORMS = ("有限公司", "股份有限公司", "有限责任公司")
+_MORE_FORMS = ("pty", "pvt", "mbh", "group", "holding", "holdings", *_JAPANESE_FORMS, *_CHINESE_FORMS)
+# Russia, Ukraine, Lithuania, France and Japan also put these in front.
+_OPENING_FORMS = frozenset({"ooo", "oao", "zao", "tov", "uab", "sarl", "eurl", *_JAPANESE_FORMS})
 # These say that it is a company, but not of which kind.
 _VAGUE_FORMS = frozenset({"co", "company", "andcompany", "group", "holding", "holdings"})
 _SHORT_SPELLINGS = {"incorporated": "inc", "corp": "inc", "corporation": "inc", "limited": "ltd", "private": "pvt"}
-_MOST_WORDS = 5  # "s a de c v"
+_MOST_WORDS = 6  # "s a de c v"; each Chinese character is a word
 _ENDS_IN_AMOUNT = re.compile(r"\d$")
 
 # Tried on a bare name where no table shows which form its companies have.
@@ -38,8 +42,7 @@ def _length_of_last_form(words: Sequence[str]) -> int:
     return 0
 
 
-def split_legal_form(words: Sequence[str]) -> tuple[Sequence[str], frozenset[str]]:
-    """A name's folded words without its legal form, and what that form says about the kind of company."""
+def split_closing_form(words: Sequence[str]) -> tuple[Sequence[str], frozenset[str]]:
     forms: set[str] = set()
     while length := _length_of_last_form(words):
         ending = words[-length:]
@@ -51,3 +54,13 @@ def split_legal_form(words: Sequence[str]) -> tuple[Sequence[str], frozenset[str
         forms.update(_SHORT_SPELLINGS.get(part, part) for part in parts)
         words = words[:-length]
     return words, frozenset(forms - _VAGUE_FORMS)
+
+
+def split_legal_form(words: Sequence[str]) -> tuple[Sequence[str], frozenset[str]]:
+    """A name's folded words without its legal form, and what that form says about the kind of company."""
+    words, forms = split_closing_form(words)
+    for length in (1, len(_JAPANESE_FORMS[0])):
+        opening = "".join(words[:length])
+        if opening in _OPENING_FORMS and len(words) > length:
+            return words[length:], forms | {opening}
+    return words, forms

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
-from tablext_es.values.legal_forms import split_legal_form
+from tablext_es.values.legal_forms import split_closing_form, split_legal_form
+from tablext_es.values.sizes import with_usual_units
 from tablext_es.values.text import (
     CACHE_SIZE,
+    DIGIT,
     JOINING_WORDS,
+    STOP_WORDS,
     cell_values,
     fold,
     fold_clean,
@@ -27,9 +30,9 @@ _TO_TRANSLITERATE = re.compile(f"[^\x00-\x7f{_HAN}]+")
 _WORD = re.compile(rf"[a-z\d]+(?:(?<=\d)\.\d[a-z\d]*)*|[{_HAN}]")
 _AMOUNT_WITH_UNIT = re.compile(r"(\d+(?:\.\d+)?)([a-z]{0,4})")
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
-_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z\d]")
+SHORTEST_ACRONYM = 3  # two letters stand for too much
 _SHORTEST_CODE = 4
 _MOST_WORDS = 30
 # A+, S21+, C#, AA- at the end, and the sign of a number. A hyphen elsewhere only joins or parts words.
@@ -52,6 +55,7 @@ _COMPASS = {
     "n": "north", "s": "south", "e": "east", "w": "west",
     "ne": "northeast", "nw": "northwest", "se": "southeast", "sw": "southwest",
 }  # fmt: skip
+_HANDS = {"lh": "left", "rh": "right"}
 _DIRECTIONS = {
     **{direction + ending: direction for direction in _COMPASS.values() for ending in ("", "ern")},
     **{direction: direction for direction in ("upper", "lower", "left", "right", "central")},
@@ -82,9 +86,23 @@ class Name:
         """The words before a comma."""
         return self.words[: len(self.words) - len(self.after_comma)]
 
-    @property
+    @cached_property
+    def all_words(self) -> frozenset[str]:
+        return frozenset(self.words + self.qualifier)
+
+    @cached_property
+    def letters(self) -> str:
+        """The words run together."""
+        return "".join(self.words)
+
+    @cached_property
+    def main_words(self) -> tuple[str, ...]:
+        """Those that an acronym has a letter for."""
+        return tuple(word for word in self.words if len(word) == 1 or word not in STOP_WORDS)
+
+    @cached_property
     def initials(self) -> str:
-        return "".join(word[0] for word in self.words)
+        return "".join(word[0] for word in self.main_words)
 
     @property
     def has_marks(self) -> bool:
@@ -126,10 +144,10 @@ def _split_amounts(words: Sequence[str]) -> list[str]:
 def _words(latin: str) -> list[str]:
     if "." in latin:
         latin = _DOT_BETWEEN_INITIALS.sub("", latin)
-    if not _DIGIT.search(latin):
+    if not DIGIT.search(latin):
         return _WORD.findall(latin)
     latin = _DECIMAL_COMMA.sub(".", _THOUSANDS_COMMA.sub("", latin))
-    return _split_amounts(_WORD.findall(latin))
+    return with_usual_units(_split_amounts(_WORD.findall(latin)))
 
 
 def _in_plain_form(words: Sequence[str], latin: str) -> list[str]:
@@ -141,10 +159,12 @@ def _in_plain_form(words: Sequence[str], latin: str) -> list[str]:
             continue
         if word in _SPELLED_NUMBERS:
             is_initial = len(word) == 1 and (position == 0 or f" {word}." in latin)
-            is_times = word == "x" and bool(_DIGIT.search(latin))
+            is_times = word == "x" and bool(DIGIT.search(latin))
             word = word if is_initial or is_times else _SPELLED_NUMBERS[word]
         elif word in _COMPASS and is_address and f"{words[0]}{word}" not in latin:  # 12E is a house
             word = _COMPASS[word]
+        elif word in _HANDS:
+            word = _HANDS[word]
         elif position and position == len(words) - 1:
             word = _GENERATIONS.get(word, word)
         plain.append(word)
@@ -152,7 +172,7 @@ def _in_plain_form(words: Sequence[str], latin: str) -> list[str]:
 
 
 def _codes(latin: str) -> frozenset[str]:
-    chunks = (_NOT_ALPHANUMERIC.sub("", chunk) for chunk in latin.split() if _DIGIT.search(chunk))
+    chunks = (_NOT_ALPHANUMERIC.sub("", chunk) for chunk in latin.split() if DIGIT.search(chunk))
     long_enough = (chunk for chunk in chunks if len(chunk) >= _SHORTEST_CODE)
     # Four digits are a year, and a few before a short word are a size.
     return frozenset(chunk for chunk in long_enough if len(chunk) > 5 or not _AMOUNT_WITH_UNIT.fullmatch(chunk))
@@ -190,7 +210,7 @@ def read_name(cell: str) -> Name:
     head, legal_forms = split_legal_form(_words(before_comma))
     after_comma: list[str] = []
     if behind_comma:
-        both, later_forms = split_legal_form([*head, *_words(behind_comma)])
+        both, later_forms = split_closing_form([*head, *_words(behind_comma)])
         after_comma = _in_plain_form(both[len(head) :], latin)
         legal_forms |= later_forms
     head_words = _in_plain_form(head, latin) or head
@@ -232,8 +252,8 @@ def whole_terms(cell: str) -> list[str]:
         sort_words(" ".join(name.words)),
         name.key.removeprefix("a "),
     ]
-    if name.key == name.folded:
-        terms.append(name.key.replace(" ", ""))
+    if name.folded.count(" ") == 1 or name.key == name.folded:
+        terms.append(name.folded.replace(" ", ""))
     if "\ufffd" in name.text:  # a letter with an accent was lost
         terms += [name_key(name.text.replace("\ufffd", vowel)) for vowel in "aeiou"]
     return list(filter(None, dict.fromkeys(terms)))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 CACHE_SIZE = 1 << 16
+DIGIT = re.compile(r"\d")
 _LONGEST_TERM = 200
 
 _MAY_NEED_REPAIR = re.compile(r"[&\[{*]|[^ -~]")

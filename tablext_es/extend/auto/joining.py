@@ -11,7 +11,7 @@ from tablext_es.extend.auto.closeness import are_alike
 from tablext_es.extend.auto.lexicon import Lexicon, Sense
 from tablext_es.extend.auto.sources import Listing
 from tablext_es.extend.model import Found, Job, JoinedRow, Match
-from tablext_es.tables.headers import header_similarity, read_header
+from tablext_es.tables.headers import are_synonyms, read_header
 from tablext_es.tables.profile import names_a_role, spread
 from tablext_es.values.conflicts import Conflict, name_conflicts
 from tablext_es.values.dates import YEAR
@@ -22,6 +22,7 @@ from tablext_es.values.words import may_abbreviate
 
 UNCLEAR = 0.4  # a row that may be about a namesake yields alternatives, not values
 _PLAUSIBLE = 0.75  # yields values that are marked doubtful
+_MOSTLY_AGREEING = 0.8  # yields values, which give way to those of a row that agrees in all
 _SAMPLE_SIZE = 40
 
 Claimed = dict[int, list[tuple[CorpusRow, Sense]]]  # for each name
@@ -120,7 +121,7 @@ def _context_pairs(job: Job, lexicon: Lexicon, listing: Listing, claimed: Claime
                 continue
             stated = [(tokens, {context_token(row.cells[column]) for row, _ in rows}) for tokens, rows in known]
             agreeing = sum(not tokens.isdisjoint(others) for tokens, others in stated)
-            is_named = header_similarity(table.headers[own], listing.table.headers[column]) >= 0.75
+            is_named = are_synonyms(table.headers[own], listing.table.headers[column])
             if is_named:
                 agreeing = max(
                     agreeing,
@@ -175,17 +176,19 @@ class Subjects:
 
 def _by_context(job: Job, subject: Subject, row: CorpusRow, pairs: dict[int, int]) -> float | None:
     """None where the row has nothing to compare."""
-    verdicts = [
-        (own in job.key_columns, _agree(subject.context[own], token))
+    agrees = {
+        own: _agree(subject.context[own], token)
         for own, theirs in pairs.items()
         if subject.context[own] and (token := context_token(row.cells[theirs]))
-    ]
-    if (True, False) in verdicts:
+    }
+    if not agrees:
+        return None
+    differing = [own for own in agrees if not agrees[own]]
+    if not differing:
+        return 1.0
+    if any(own in job.key_columns for own in differing):
         return 0.0
-    agreeing = sum(agrees for _, agrees in verdicts)
-    return (
-        None if not verdicts else 1.0 if agreeing == len(verdicts) else 0.8 if 2 * agreeing > len(verdicts) else UNCLEAR
-    )
+    return _MOSTLY_AGREEING if 2 * len(differing) < len(agrees) else UNCLEAR
 
 
 def _joined_rows(job: Job, subjects: Subjects, claimed: Claimed, pairs: dict[int, int]) -> list[JoinedRow]:

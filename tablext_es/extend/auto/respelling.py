@@ -12,7 +12,7 @@ from tablext_es.values.names import bare_key, read_name
 from tablext_es.values.text import name_key, sort_words
 
 _CANDIDATES = 4
-_LEAST_SIMILARITY = 80  # of 100; the model is never sure of less
+_LEAST_SIMILARITY = 80  # of 100; it spares the matcher, and its import, where nothing is near
 _MOST_HOLDERS = 30  # of a word, for it to lead to them
 _LEAST_CONFIDENCE = 0.7
 _MOST_CERTAINTY_OF_OTHER_LETTERS = 0.75  # low enough that one source's value is marked as doubtful
@@ -74,7 +74,7 @@ def _is_name_of_its_own(name: Name, spelling: str, counts: dict[str, int]) -> bo
 
 
 def _most_certainty(name: Name, spelling: str) -> float:
-    has_same_letters = "".join(read_name(name.text).words) == "".join(read_name(spelling).words)
+    has_same_letters = read_name(name.text).letters == read_name(spelling).letters
     return _MOST_CERTAINTY if has_same_letters else _MOST_CERTAINTY_OF_OTHER_LETTERS
 
 

@@ -6,19 +6,17 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tablext_es.kb.entity import Entity
 from tablext_es.link.decisions.model import Outcome, Precedent, Row
-from tablext_es.tables.headers import header_similarity, read_header
+from tablext_es.tables.headers import are_synonyms, read_header
 from tablext_es.tables.profile import majority_type, spread
 from tablext_es.values.agreement import are_same_value
-from tablext_es.values.text import fold
+from tablext_es.values.text import DIGIT, fold
 
 LinkedRow = tuple[Row, Entity]
 
 ID_FACT = ""  # stands for the entity's own id among the names of its facts
-_SAME_HEADER = 0.75  # a synonym, such as City and Town
 _LEAST_AGREEING_SHARE = 1 / 3  # low, because a column taken wrongly costs a link, and one missed makes a wrong one
 _FEWEST_ROWS_THAT_PROVE = 2  # one number may agree, or fail to, by chance
 _SAMPLE_SIZE = 24
-_DIGIT = re.compile(r"\d")
 _FRACTION = re.compile(r"\d[.,]\d|[$€£¥]")
 _TRANSACTION_WORDS = frozenset({
     "order", "invoice", "receipt", "transaction", "payment", "booking", "ticket", "po", "document", "doc", "line",
@@ -47,12 +45,12 @@ def _agreeing_facts(cell: str, entity: Entity) -> set[str]:
 def _facts_of_column(column: str, linked: Sequence[LinkedRow], fact_names: Collection[str]) -> set[str]:
     pairs = {(row.cells[column], entity) for row, entity in linked if fold(row.cells.get(column, ""))}
     agreeing = Counter(fact for cell, entity in pairs for fact in _agreeing_facts(cell, entity))
-    has_digits = bool(pairs) and all(_DIGIT.search(cell) for cell, _ in pairs)
+    has_digits = bool(pairs) and all(DIGIT.search(cell) for cell, _ in pairs)
     fewest = _FEWEST_ROWS_THAT_PROVE if has_digits else 1
     needed = max(fewest, _LEAST_AGREEING_SHARE * len({entity for _, entity in pairs}))
     facts = {fact for fact, count in agreeing.items() if count >= needed}
     for fact in fact_names:
-        if header_similarity(column, fact) < _SAME_HEADER:
+        if not are_synonyms(column, fact):
             continue
         # An order's Date is not the customer's Date. Words may just be spelled in another way.
         compared = sum(fact in entity.facts for _, entity in pairs)
@@ -103,7 +101,7 @@ def serial_columns(columns: Iterable[str], precedents: Sequence[Precedent]) -> s
         if (_PARTY_WORDS | _BIRTH_WORDS).intersection(read_header(column).words):
             return False
         cells = [(own.file, own.row.cells[column]) for own in precedents if own.row.cells.get(column)]
-        return len(set(cells)) == len(cells) and all(_DIGIT.search(cell) for _, cell in cells)
+        return len(set(cells)) == len(cells) and all(DIGIT.search(cell) for _, cell in cells)
 
     return set(filter(is_serial, columns))
 

@@ -4,18 +4,23 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tablext_es.match.arrays import Features, Floats, floats, group_max, group_min, group_sum, share
+from tablext_es.match.arrays import (
+    Features,
+    Floats,
+    distinct,
+    floats,
+    group_max,
+    group_sum,
+    share,
+)
 from tablext_es.match.bags import Bags, Entries, Vocabulary
+from tablext_es.match.compare.habits import added_words
 from tablext_es.match.model import ListStatistics
 from tablext_es.match.pairs import Pairs, Record
-from tablext_es.match.votes import Votes
-from tablext_es.values.names import Name
+from tablext_es.match.votes import MANY_VOTES, Votes
 
 _WEIGHT_OF_A_UNIVERSAL_TYPE = 0.2
-_MANY = 50  # beyond which a count could only tell one table from another
-_MOST_USUAL_WORDS = 4
-_LEAST_USUAL_SHARE = 0.15
-_LEAST_USUAL_VOTES = 0.7
+_MANY_ROWS = 5  # of one name
 
 
 def _consensus(prefix: str, traits: Bags, weights: Floats, votes: Votes) -> Features:
@@ -23,9 +28,9 @@ def _consensus(prefix: str, traits: Bags, weights: Floats, votes: Votes) -> Feat
     size = len(votes.voters)
     entries = traits.entries()
     pair, term = entries
-    all_votes, own_votes = votes.for_terms(entries)
-    others = all_votes[term] - own_votes
-    turnout = votes.of_others((traits.sizes > 0).astype(np.float64)) + 1  # one doubter, so that two rows are no rule
+    all_votes = votes.for_terms(entries)
+    others = votes.of_other_names(entries)
+    turnout = votes.of_others(traits.sizes > 0) + 1  # one doubter, so that two rows are no rule
     worth = group_sum(others**2 * weights[term], pair, size)
     # What all traits together are worth, less the name's own part in that.
     own_part = weights[term] * votes.strength[pair] * (all_votes[term] + others)
@@ -47,37 +52,15 @@ def _links(record: Record) -> set[str]:
     return {*record.entity.facts, *record.entity.references()}
 
 
-def _all_words(name: Name) -> set[str]:
-    return {*name.words, *name.qualifier}
-
-
-def _added_words(names: tuple[Name, Name]) -> set[str]:
-    own, theirs = names
-    return {word for word in _all_words(theirs) - _all_words(own) if word.isalpha()}
-
-
-def _usual_differences(prefix: str, names: list[Name], others: list[Name], votes: Votes) -> Features:
-    """Whether the words that the other name lacks are ones that this table's right pairs lack too, as 'Ltd' may be."""
-    size = len(names)
-    vocabulary = Vocabulary[str]()
-    bags = vocabulary.bags(names, _all_words)
-    entries = bags.entries()
-    is_dropped = ~vocabulary.bags(others, _all_words).hold(entries)
-    dropped = Entries(entries.pair[is_dropped], entries.term[is_dropped])
-    all_uses, own_uses = votes.for_terms(entries)
-    all_drops, own_drops = votes.for_terms(dropped)
-    uses = (all_uses[entries.term] - own_uses)[is_dropped]
-    drops = all_drops[dropped.term] - own_drops
-    is_number = floats(not word.isalpha() for word in vocabulary.terms)
-    drops *= 1 - is_number[dropped.term]  # however many rows lack their year, another year is another thing
-    drop_rate = drops / (uses + 1)
-    users = np.bincount(bags.terms)[dropped.term]  # a word of many names says what kind of thing they are
+def _same_name(pairs: Pairs, votes: Votes) -> Features:
+    """What the other rows with this very name make of the record."""
+    _, records = distinct(pairs.records)
+    of_name = votes.of_own_name(Entries(np.arange(len(pairs)), records))
+    of_other_rows = (of_name - votes.strength) * votes.rows_of_name
+    other_rows = votes.rows_of_name - 1
     return {
-        f"{prefix}_distinctive_words": group_sum(1 / users, dropped.pair, size),
-        f"{prefix}_most_distinctive_word": group_max(1 / users, dropped.pair, size),
-        f"{prefix}_unusual_words": group_sum(1 - drop_rate, dropped.pair, size),
-        f"{prefix}_least_drop_rate": group_min(drop_rate, dropped.pair, size, 1.0),
-        f"{prefix}_most_keep_rate": group_max((uses - drops) / (uses + 1), dropped.pair, size),
+        "chosen_by_same_name": share(of_other_rows, other_rows, empty=-1),
+        "rows_with_same_name": np.minimum(other_rows, _MANY_ROWS),
     }
 
 
@@ -86,15 +69,19 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
     found = votes.of_others(np.ones(len(pairs)))
     names = int(votes.voters.max()) + 1
 
+    unexplained = pairs.features["own_unexplained"] + pairs.features["their_unexplained"]
+
     def mean(name: str) -> Floats:
         return share(votes.of_others(pairs.features[name]), found.round(9))
 
     return {
-        "other_names_found": np.minimum(found, _MANY),
+        "other_names_found": np.minimum(found, MANY_VOTES),
         "share_of_names_found": (found + 1) / (names + 1),
         "share_found_exactly": votes.of_others(pairs.features["same_term"]) / (found + 1),
         "share_with_same_label": votes.of_others(pairs.features["same_label"]) / (found + 1),
         "share_with_type": votes.of_others(pairs.features["has_type"]) / (found + 1),
+        "share_worded_otherwise": votes.of_others(unexplained > 0) / (found + 1),
+        "unexplained_above_usual": unexplained - share(votes.of_others(unexplained), found.round(9)),
         "popularity_above_usual": pairs.features["popularity"] - mean("popularity"),
         "similarity_above_usual": pairs.features["similarity"] - mean("similarity"),
     }
@@ -111,23 +98,8 @@ def compare_with_other_rows(pairs: Pairs, votes: Votes, statistics: ListStatisti
     traits = {
         "topic": others.bags(pairs.records, lambda record: record.topic_words),
         "link": others.bags(pairs.records, _links),
-        "label": others.bags(list(zip(pairs.row_names, labels, strict=True)), _added_words),
+        "label": others.bags(list(zip(pairs.row_names, labels, strict=True)), added_words),
     }
     for prefix, bags in traits.items():
         features |= _consensus(prefix, bags, np.ones(len(others)), votes)
-    return {
-        **features,
-        **_usual_differences("own", pairs.row_names, pairs.names, votes),
-        **_usual_differences("their", pairs.names, pairs.row_names, votes),
-        **_typical(pairs, votes),
-    }
-
-
-def usual_label_words(pairs: Pairs, votes: Votes) -> list[str]:
-    """The words that many likely labels add to their cells."""
-    vocabulary = Vocabulary[str]()
-    both = [(row.name, record.name) for row, record in zip(pairs.rows, pairs.records, strict=True)]
-    support, _ = votes.for_terms(vocabulary.bags(both, _added_words).entries())
-    least = max(_LEAST_USUAL_VOTES, _LEAST_USUAL_SHARE * votes.strength.sum())
-    ranked = sorted(zip((-support).round(6).tolist(), vocabulary.terms, strict=True))
-    return [word for lack, word in ranked if -lack > least][:_MOST_USUAL_WORDS]
+    return features | _same_name(pairs, votes) | _typical(pairs, votes)

@@ -23,7 +23,7 @@ _MANY_CLAIMS = 5
 _NEAR = 0.05  # of a name's words, by their rarity
 _COMPARED = (
     "similarity", "sorted_similarity", "head_similarity", "own_share_matched", "own_share_soft", "own_share_in_fields",
-    "their_share_in_fields", "shared_rarity", "code_overlap", "context_words_found", "their_remarks_found",
+    "their_share_in_fields", "shared_rarity", "context_words_found", "their_remarks_found",
     "own_remarks_found", "headed_agree", "fact_count", "coverage",
 )  # fmt: skip
 
@@ -62,7 +62,6 @@ def compare_candidates(pairs: Pairs) -> Features:
         **margins(features | {"coverage": coverage}, _COMPARED, rows),
         "coverage": coverage,
         "other_namesakes": sum_of_others(is_namesake, rows),
-        "other_has_label": best_of_others(features["same_label"] * is_clear, rows),
         "others_with_all_words": sum_of_others(holds_all_words.astype(np.float64), rows),
         "others_near_best": sum_of_others(is_near_best.astype(np.float64), rows),
         "other_shares_code": best_of_others(features["shares_code"], rows),

@@ -47,7 +47,6 @@ class Weights:
 
     bits_by_level: Floats  # how much likelier each level of agreement is for a right pair than for a wrong one
     bits: Floats  # the same for its own level
-    frequency: Floats  # of its level among right pairs
     reliability: Floats  # how often right pairs agree
 
 
@@ -75,9 +74,8 @@ def _levels_of_other_names(field: Field, voters: Ints, strength: Floats) -> Floa
 
 def weigh_field(field: Field, votes: Votes) -> Weights:
     """One step of expectation maximisation: the model's last probabilities say which pairs are right."""
-    against = 1 / votes.rows_of_name - votes.strength
     right = _levels_of_other_names(field, votes.voters, votes.strength) + _RIGHT_PAIRS
-    wrong = _levels_of_other_names(field, votes.voters, against) + _WRONG_PAIRS
+    wrong = _levels_of_other_names(field, votes.voters, votes.against.strength) + _WRONG_PAIRS
     right /= right.sum(axis=1, keepdims=True)
     wrong /= wrong.sum(axis=1, keepdims=True)
     bits = np.log2(right / wrong)
@@ -89,7 +87,6 @@ def weigh_field(field: Field, votes: Votes) -> Weights:
     return Weights(
         bits_by_level=bits,
         bits=bits[own_level] * is_compared,
-        frequency=np.where(is_compared, right[own_level], 1.0),
         reliability=right[:, Agreement.PARTIAL :].sum(axis=1),
     )
 
@@ -135,14 +132,12 @@ def _gap(field: Field, pairs: Pairs) -> Floats:
 
 def weigh_agreements(fields: Sequence[Field], weights: Sequence[Weights], pairs: Pairs) -> Features:
     support, objection, rarity, lacking = np.zeros((4, len(pairs)))
-    frequency = np.ones(len(pairs))
     gap = np.full(len(pairs), np.inf)
     for field, weight in zip(fields, weights, strict=True):
         support += np.maximum(weight.bits, 0)
         objection += np.maximum(-weight.bits, 0)
         rarity += field.agrees * _value_rarity(field, pairs)
         lacking += weight.reliability * ((field.levels == MISSING) & (field.kinds != MISSING))
-        frequency = np.minimum(frequency, np.where(field.agrees, 1.0, weight.frequency))
         gap = np.minimum(gap, _gap(field, pairs))
     return {
         "field_bits": support - objection,
@@ -150,7 +145,6 @@ def weigh_agreements(fields: Sequence[Field], weights: Sequence[Weights], pairs:
         "field_objection": objection,
         "field_rarity": rarity,
         "fields_lacking": lacking,
-        "frequency_of_difference": frequency,
         "measure_gap": np.where(np.isinf(gap), MISSING, gap),
         **count_agreements(fields, len(pairs), "fields"),
     }

@@ -1,17 +1,16 @@
 """The two names as wholes: equal in some form, alike in their letters, or in conflict."""
 
 from collections.abc import Callable, Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA, JaroWinkler, Prefix
+from rapidfuzz.distance import OSA, JaroWinkler
 
 from tablext_es.match.arrays import Features, Numbers, distinct, floats, ints
 from tablext_es.match.pairs import Pairs, Record
 from tablext_es.values.conflicts import Conflict, name_conflicts, share_a_code
-from tablext_es.values.names import Name
+from tablext_es.values.names import SHORTEST_ACRONYM, Name
 
 _MOST_EDITS = 4  # beyond which the count says no more than the similarity
 
@@ -23,7 +22,7 @@ def _forms(names: Sequence[Name], form: Callable[[Name], str]) -> list[str]:
 
 
 def _unspaced(name: Name) -> str:
-    return "".join(name.words)
+    return name.letters
 
 
 def _unspaced_head(name: Name) -> str:
@@ -32,10 +31,6 @@ def _unspaced_head(name: Name) -> str:
 
 def _sorted_words(name: Name) -> str:
     return " ".join(sorted(name.words))
-
-
-def _letters_used(name: Name) -> str:
-    return "".join(sorted(set(_unspaced(name))))
 
 
 def _folded(name: Name) -> str:
@@ -58,13 +53,16 @@ def _letters(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
         "subset_similarity": similarities(own, theirs, _sorted_words, fuzz.token_set_ratio),
         "beginning_similarity": similarities(own, theirs, _unspaced, JaroWinkler.similarity),
         "edits": np.minimum(similarities(own, theirs, _unspaced, OSA.distance), _MOST_EDITS),
-        # Swapped or doubled letters are nearly always a slip. Another letter often makes another name.
-        "same_letters": similarities(own, theirs, _letters_used) == 100,
     }
 
 
 def _is_listed_under(record: Record, terms: Sequence[str]) -> bool:
     return any(term in record.entity.names for term in terms)
+
+
+def _is_acronym(first: Name, second: Name) -> bool:
+    short, long = sorted((first, second), key=lambda name: len(name.words))
+    return len(long.initials) >= SHORTEST_ACRONYM and short.letters == long.initials
 
 
 def _equalities(pairs: Pairs) -> Features:
@@ -77,17 +75,9 @@ def _equalities(pairs: Pairs) -> Features:
         "same_term": floats(_is_listed_under(record, row.terms) for row, record in both),
         "part_is_name": floats(_is_listed_under(record, row.part_terms) for row, record in both),
         "is_alias": is_alias,
+        "is_acronym": floats(map(_is_acronym, pairs.row_names, pairs.names, strict=True)),
         "label_similarity": similarities(pairs.row_names, [record.name for record in pairs.records], _sorted_words),
     }
-
-
-def _code_overlap(first: Name, second: Name) -> int:
-    """The most characters that two model numbers have in common, from their start or one inside the other."""
-    overlap = 0
-    for own, other in product(first.codes, second.codes):
-        short, long = sorted((own, other), key=len)
-        overlap = max(overlap, len(short) if short in long else Prefix.similarity(own, other))
-    return overlap
 
 
 def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
@@ -103,13 +93,10 @@ def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
         **features,
         "conflicts": ints(map(len, conflicts)),
         "shares_code": shares_code,
-        "same_code": floats(not first.codes.isdisjoint(second.codes) for first, second in both),
-        "code_overlap": ints(_code_overlap(first, second) for first, second in both),
         "codes_differ": have_codes - shares_code,
         "shared_numbers": ints(len(first.numbers & second.numbers) for first, second in both),
         "own_numbers": ints(len(first.numbers - second.numbers) for first, second in both),
         "their_numbers": ints(len(second.numbers - first.numbers) for first, second in both),
-        "one_legal_form": floats(bool(first.legal_forms) != bool(second.legal_forms) for first, second in both),
     }
 
 

@@ -50,10 +50,6 @@ def _qualifier(name: Name) -> tuple[str, ...]:
     return name.qualifier
 
 
-def _with_qualifier(name: Name) -> tuple[str, ...]:
-    return name.words + name.qualifier
-
-
 def _likenesses(own: Entries, theirs: Entries, words: Sequence[str], size: int) -> list[tuple[Floats, Floats]]:
     """For each side's words, the best likeness and similarity to a word on the other side of the pair."""
     their_sizes = np.bincount(theirs.pair, minlength=size)
@@ -73,7 +69,7 @@ def _likenesses(own: Entries, theirs: Entries, words: Sequence[str], size: int) 
 
 def _are_pieces(entries: Entries, words: Sequence[str], others: Sequence[Name]) -> Flags:
     """'Mobil' of 'TarnMobil', and 'IBM' of 'International Business Machines'."""
-    wholes = {name: f"{''.join(name.words)} {name.initials}" for name in set(others)}
+    wholes = {name: f"{name.letters} {name.initials}" for name in set(others)}
     wanted = [words[term] for term in entries.term.tolist()]
     within = [others[pair] for pair in entries.pair.tolist()]
     is_inside = floats(map(contains, map(wholes.__getitem__, within), wanted, strict=True)) > 0
@@ -89,7 +85,7 @@ def _spelled_out(entries: Entries, words: Sequence[str], names: Sequence[Name], 
     for pair, term in zip(pieces.pair.tolist(), pieces.term.tolist(), strict=True):
         start = names[pair].initials.find(words[term])
         if start >= 0:
-            spelled.update((pair, word) for word in names[pair].words[start : start + len(words[term])])
+            spelled.update((pair, word) for word in names[pair].main_words[start : start + len(words[term])])
     if not spelled:
         return np.zeros(len(entries.pair), np.bool_)
     wanted = zip(entries.pair.tolist(), map(words.__getitem__, entries.term.tolist()), strict=True)
@@ -103,7 +99,7 @@ def _only(entries: Entries, is_kept: Flags) -> Entries:
 def _align(own: Sequence[Name], theirs: Sequence[Name], vocabulary: Vocabulary[str]) -> tuple[_Side, _Side]:
     names = (own, theirs)
     entries = [vocabulary.bags(side, lambda name: name.words).entries() for side in names]
-    all_words = [vocabulary.bags(side, _with_qualifier) for side in names]
+    all_words = [vocabulary.bags(side, lambda name: name.all_words) for side in names]
     is_open = [~all_words[1].hold(entries[0]), ~all_words[0].hold(entries[1])]
     open_words = [_only(entries[side], is_open[side]) for side in (0, 1)]
     words = vocabulary.terms

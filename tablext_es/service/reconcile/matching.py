@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field
 
 from tablext_es.formats.decoding import cell_text
 from tablext_es.kb.entity import Entity
-from tablext_es.kb.lookup import ANY, Entities, with_fact
-from tablext_es.kb.names import fact_term
+from tablext_es.kb.lookup import Entities, with_facts
 from tablext_es.match.identifiers import looks_like_id
 from tablext_es.match.matcher import match_each_alone
 from tablext_es.match.model import ContextColumn, Mention, MentionColumn, Scored, Verdict
@@ -68,10 +67,7 @@ def described(entity: Entity, public_id: str) -> Json:
 
 def _by_facts(entities: Entities, facts: Sequence[tuple[str, str]]) -> Verdict:
     """A query without a name: the entities that have all of its properties."""
-    query = ANY
-    for pid, text in facts:
-        query = query.narrowed(with_fact(fact_term(pid, text)))
-    found = entities.best([query], _MOST_BY_FACTS)[0] if facts else []
+    found = entities.best([with_facts(facts)], _MOST_BY_FACTS)[0] if facts else []
     scored = [Scored(entity, 1 / len(found)) for entity in found]
     return Verdict("linked" if len(found) == 1 else "review", scored) if found else Verdict()
 
