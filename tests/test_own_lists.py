@@ -124,8 +124,10 @@ def test_companies_as_invoices_spell_them(tablext):
     assert entities(tablext.link(invoices, to=FIRMS)) == [*FIRMS, None]
 
 
-def test_an_acronym_is_proposed(tablext):
-    assert entities(tablext.link(["NRT", "Fennwick"], to=FIRMS)) == ["Northern Rail Trust", "Fennwick"]
+def test_an_acronym_alone_is_proposed_for_review(tablext):
+    link = tablext.link(["NRT", "Fennwick"], to=FIRMS).rows[0]
+    assert (link.entity, link.status) == ("Northern Rail Trust", "review")
+    assert "the name is the initials of its label" in link.evidence
 
 
 def test_a_size_in_another_unit_is_linked(tablext):

@@ -27,8 +27,8 @@ SETTINGS = {
 }
 # How much each kind of task counts in all. Within a kind, a table counts by its rows, up to a limit.
 SHARES = {
-    "records": 2, "names": 3, "t2d": 1, "limaye": 0.5, "wikipedia": 2, "tough": 1,
-    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.2, "other names": 2,
+    "records": 2, "names": 3, "t2d": 1.3, "limaye": 0.5, "wikipedia": 2, "tough": 1.5,
+    "cut lists": 0.3, "cut tables": 0.4, "made up": 1.6, "other names": 1,
 }  # fmt: skip
 FULL_WEIGHT_ROWS = 150
 

@@ -6,6 +6,7 @@ relatives, and lists of five entries. A seed decides everything here, and the la
 
 import random
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -384,7 +385,7 @@ def _things(domain, count, fields):
         thing = domain.new()
         if things and dice.random() < siblings:
             other = dice.choice(list(things.values()))
-            is_namesake = fields and not domain.row_fields and dice.random() < 0.3
+            is_namesake = fields and not domain.row_fields and dice.random() < 0.4
             thing = replace(thing, name=other.name) if is_namesake else domain.sibling(other)
         things.setdefault(_identity(thing, fields), thing)
     return list(things.values())
@@ -446,3 +447,18 @@ def make_up(seed):
     headers = [OTHER_HEADERS.get(field, field) if dice.random() < 0.3 else field for field in fields]
     listed = [[f"N{n}", thing.name, *map(thing.fields.get, listed_fields)] for n, thing in enumerate(things)]
     return MadeUp([["id", "name", *listed_fields], *listed], [[domain.header, *headers], *rows], gold)
+
+
+def as_entities(seed, made_up):
+    """The list as a small knowledge base has it: with types and popularity, and with namesakes under longer labels."""
+    dice = random.Random(seed)
+    (_, _, *fields), *lines = made_up.listed
+    bearers = Counter(name for _, name, *_ in lines)
+    type_name = made_up.rows[0][0]
+    for entity_id, name, *values in lines:
+        entity = {"id": entity_id, "label": name, "types": [type_name], "popularity": round(dice.lognormvariate(4, 1))}
+        if bearers[name] > 1 or dice.random() < 0.1:
+            addition = dice.choice(BODIES)
+            entity["label"] = dice.choice([f"{name} ({addition})", f"{addition} of {name}"])
+            entity["aliases"] = [name]
+        yield entity | {"facts": {field: [value] for field, value in zip(fields, values, strict=True)}}

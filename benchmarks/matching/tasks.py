@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.data import LINK_SETS, LIST_SETS
-from benchmarks.matching.made_up import make_up
+from benchmarks.matching.made_up import as_entities, make_up
 from benchmarks.matching.other_names import entities_by_type, list_of_type
 from tablext_es import Tablext
 from tablext_es.calls.arguments import load_table
@@ -19,7 +19,8 @@ from tablext_es.runtime.workers import map_in_order
 from tablext_es.values.text import name_key
 
 FOLDS = 5
-MADE_UP_LISTS = 1_100
+MADE_UP_LISTS = 1_400
+ONE_DUMP_IN = 3  # of those lists
 CUTS_OF_A_LIST = 6
 KNOWLEDGE_BASE = "bench-kb"
 # A prefix for each of the many small collections is faster than one state that lists them all.
@@ -58,6 +59,10 @@ def _write(path, lines):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(lines)
+
+
+def _write_entities(path, entities):
+    path.write_text("".join(json.dumps(entity) + "\n" for entity in entities))
 
 
 def _load(store, prefix, path):
@@ -119,7 +124,7 @@ def _cut_knowledge_base(store, folder, numbered):
         with Tablext(store, prefix=KNOWLEDGE_BASE) as tablext:
             entities = sorted(tablext.with_entities(partial(_namesakes, task)), key=lambda entity: entity.id)
         kept = ("id", "label", "aliases", "types", "description", "popularity", "facts")
-        path.write_text("".join(json.dumps({name: getattr(e, name) for name in kept}) + "\n" for e in entities))
+        _write_entities(path, ({name: getattr(entity, name) for name in kept} for entity in entities))
     if not path.stat().st_size:
         return cut
     _load(store, f"{PREFIX}-kb-{number}", path)
@@ -127,7 +132,7 @@ def _cut_knowledge_base(store, folder, numbered):
 
 
 def _made_up(store, folder, seed):
-    return _written_out(store, folder, "made up", seed, make_up(seed))
+    return _written_out(store, folder, "made up", seed, make_up(seed), is_dump=seed % ONE_DUMP_IN == 0)
 
 
 def _other_names(store, folder, numbered):
@@ -135,10 +140,14 @@ def _other_names(store, folder, numbered):
     return _written_out(store, folder, "other names", number, list_of_type(type_name, entities))
 
 
-def _written_out(store, folder, kind, seed, made_up):
+def _written_out(store, folder, kind, seed, made_up, is_dump=False):
     prefix = f"{PREFIX}-{seed}"
     listed, rows = folder / f"list-{seed}.csv", folder / f"rows-{seed}.csv"
-    _write(listed, made_up.listed)
+    if is_dump:
+        listed = listed.with_suffix(".jsonl")
+        _write_entities(listed, as_entities(seed, made_up))
+    else:
+        _write(listed, made_up.listed)
     _write(rows, made_up.rows)
     _load(store, prefix, listed)
     gold = dict(enumerate(made_up.gold, 2))

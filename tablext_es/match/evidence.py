@@ -30,6 +30,9 @@ def describe_name(row: Row, record: Record, name: Name, features: Mapping[str, f
     which = "its label" if name is record.name else f"its other name {name.text[:_LONGEST_QUOTE]!r}"
     if row.name.folded == name.folded and not features["conflicts"]:
         return f"the name is {which}"
+    if features["is_acronym"]:
+        is_shortened = len(row.name.words) < len(name.words)
+        return f"the name is the initials of {which}" if is_shortened else f"{which} is the initials of the name"
     is_all_matched = not features["own_unmatched"] and not features["their_unmatched"]
     if is_all_matched and not features["conflicts"]:
         if features["edits"] == 0:

@@ -103,6 +103,9 @@ def word_objections(
     """In a list, one word is all that tells Pro from Pro Max, or salted from unsalted. Only fields can outweigh it."""
     if is_borne_out(fields) or record.entity.popularity or features["edits"] == 0:
         return []
+    is_unsupported = not any(field.agrees for field in fields)
+    if features["is_acronym"] and is_unsupported:
+        return ["initials may stand for another name"]
     own, theirs = _unexplained_words("own", features), _unexplained_words("their", features)
     if not own or not theirs:  # what one side adds after a comma is a remark
         own, theirs = max(own - len(row.name.after_comma), 0), max(theirs - len(name.after_comma), 0)
@@ -110,7 +113,7 @@ def word_objections(
     is_described_otherwise = features["shares_code"] and (is_habit or own + theirs > _FEW_WORDS)
     if own + theirs and not is_described_otherwise:
         return ["a word of one name is not in the other"]
-    if features["near_words"] and not any(field.agrees for field in fields):
+    if features["near_words"] and is_unsupported:
         return ["a word is a letter off, and may be another word"]
     return []
 

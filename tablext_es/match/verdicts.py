@@ -21,7 +21,7 @@ from tablext_es.match.rules import FieldComparison, contradictions, is_borne_out
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
-LINKED_FROM = 0.88  # in cross-validation, about 97 in 100 links above it are right
+LINKED_FROM = 0.85  # in cross-validation, about 97 in 100 links above it are right
 REVIEW_FROM = 0.4  # a proposal pays from about half the F1 that is reached
 _MOST_AGAINST_A_RULE = LINKED_FROM - 0.01
 _BY_ID_ALONE = 0.6  # the id is one record's and the name is not: either may be the slip
@@ -34,7 +34,7 @@ _FEATURES_FOR_RULES = (
     "own_share_matched", "their_share_matched", "own_likely_least_drop_rate", "their_likely_least_drop_rate",
     "part_is_name",
     "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "near_words", "shortened_words",
-    "nickname_words", "initial_words", "pieces", "share_worded_otherwise",
+    "nickname_words", "initial_words", "pieces", "is_acronym", "share_worded_otherwise",
 )  # fmt: skip
 
 
