@@ -17,7 +17,7 @@ from tablext_es.match.column_pairs import ColumnPair, pair_columns
 from tablext_es.match.compare.coherence import compare_with_other_rows
 from tablext_es.match.compare.competition import compare_claims
 from tablext_es.match.compare.fields import compare_field, weigh_field
-from tablext_es.match.compare.habits import usual_label_words
+from tablext_es.match.compare.habits import compare_with_habits, naming_columns, usual_label_words
 from tablext_es.match.compare.names import compare_names
 from tablext_es.match.compare.records import compare_records
 from tablext_es.match.compare.words import compare_words
@@ -242,6 +242,34 @@ def test_a_name_does_not_vote_for_itself_however_many_rows_it_fills():
     toy = record("Kite", ["Toy"])
     pairs = pairs_of({"Name": ["Kite"] * 3, "Order": ["a", "b", "c"]}, [toy], [toy], [toy])
     assert not compare_with_other_rows(pairs, cast_votes(pairs, np.ones(3)), NameList([]))["type_fit"].any()
+
+
+def test_rows_with_one_name_hear_each_other():
+    bird, toy = record("Kite", ["Bird"]), record("Kite", ["Toy"])
+    pairs = pairs_of({"Name": ["Kite", "Kite"], "Order": ["a", "b"]}, [bird, toy], [bird, toy])
+    features = compare_with_other_rows(pairs, cast_votes(pairs, np.array([0.9, 0.1, 0.5, 0.5])), NameList([]))
+    assert features["chosen_by_same_name"].tolist() == pytest.approx([0.5, 0.5, 0.9, 0.1])
+
+
+def test_a_renamed_brand_shows_though_no_row_is_sure():
+    rows = ["Fenn Soap", "Fenn Wax", "Fenn Oil", "Moss Glue"]
+    pairs = pairs_of({"Name": rows}, *([record(f"Tarn {name.split()[1]}")] for name in rows))
+    features = compare_with_habits(pairs, cast_votes(pairs, np.full(4, 0.2)))
+    assert features["same_rewriting"].round().tolist() == [2, 2, 2, 0]
+
+
+def test_a_labels_remark_counts_where_the_other_rows_state_theirs():
+    towns = ["Salem", "Dover", "Troy", "Milan"]
+    records = [[record(f"{town}, Ohio"), record(f"{town}, Utah")] for town in towns]
+    pairs = pairs_of({"Town": towns, "State": ["Ohio"] * 4}, *records)
+    features = compare_with_habits(pairs, cast_votes(pairs, np.array([0.5, 0.5, 1, 0, 1, 0, 1, 0])))
+    assert features["their_remarks_found_bits"][:2].tolist() == pytest.approx([2, -2])
+
+
+def test_a_column_that_also_names_the_records_is_found():
+    table = {"Nom": ["Pérou", "Japon"], "Zone": ["South", "East"], "Name": ["Peru", "Japan"]}
+    pairs = pairs_of(table, [record("Peru")], [record("Japan")])
+    assert naming_columns(pairs, cast_votes(pairs, np.ones(2))) == [1]
 
 
 def test_the_words_that_labels_usually_add():

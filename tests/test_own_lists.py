@@ -205,6 +205,13 @@ def test_a_name_one_word_off_is_not_linked_by_the_name_alone(tablext):
     assert [link.key for link in links.rows if link.status == "linked"] == STOCK
 
 
+def test_two_shops_words_for_one_model_number_are_linked(tablext):
+    models = {"QX-900": "Monitor", "RT-410": "Router", "LP-2200": "Printer", "KB-775": "Keyboard", "WC-380": "Webcam"}
+    listed = [f"Vistra Black {goods} {model}" for model, goods in models.items()]
+    offered = [f"Vistra {model.replace('-', '')} Office {goods}" for model, goods in models.items()]
+    assert [link.entity for link in tablext.link(offered, to=listed).rows if link.status == "linked"] == listed
+
+
 def test_a_name_one_word_off_gets_no_cell(corpus_of):
     lines = "".join(f"{name},Shelf {name[:3]}\n" for name in (*SIBLINGS.values(), *STOCK))
     extension = corpus_of(stock=f"Item,Place\n{lines}").extend({"Item": [*SIBLINGS, *STOCK]}, add="Place")
