@@ -54,7 +54,7 @@ def pairs_of(table, *candidates):
     both = [(row, own) for row, records in zip(rows, candidates, strict=True) for own in records]
     names = [own.name_nearest_to(row) for row, own in both]
     pairs = Pairs([row for row, _ in both], [own for _, own in both], names, {})
-    pairs.features.update(compare_names(pairs) | compare_words(pairs, NameList([])) | compare_records(pairs, ""))
+    pairs.features.update(compare_names(pairs) | compare_words(pairs, NameList(NAMES)) | compare_records(pairs, ""))
     return pairs
 
 

@@ -205,10 +205,71 @@ def test_a_name_one_word_off_is_not_linked_by_the_name_alone(tablext):
     assert [link.key for link in links.rows if link.status == "linked"] == STOCK
 
 
+def linked_keys(tablext, headers, listed, rows):
+    def table(lines):
+        return [dict(zip(headers, line, strict=True)) for line in lines]
+
+    links = tablext.link(table(rows), key=headers[0], to=table(listed), label=headers[0])
+    return [link.key for link in links.rows if link.status == "linked"]
+
+
+PAINTS = [("Tarn Primer", "Fenn", "750 ml", "2021"), ("Moss Glaze", "Roke", "1 L", "2019"),
+          ("Larch Stain", "Ashby", "250 ml", "2023"), ("Quill Sealer", "Voigt", "5 L", "2020")]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("listed", "row"),
+    [
+        (("Wall Paint Indoor", "Salas", "2 L", "2022"), ("Wall Paint Outdoor", "Salas", "2 L", "2022")),
+        (("Wall Paint", "Salas", "2 L", "2022"), ("Wall Paint Extra", "Salas", "2 L", "2022")),
+        (("Zinc Chloride", "Salas", "2 L", "2022"), ("Zinc Chlorite", "Salas", "2 L", "2022")),
+        (("Pump XK-4410 left hose", "Salas", "2 L", "2022"), ("Pump XK-4410 left valve", "Salas", "2 L", "2022")),
+        (("Wall Paint", "Salas", "2 L", "2022"), ("Wall Paint", "Salas", "50cl", "2022")),
+        (("Wall Paint", "Salas", "2 L", "2022"), ("Wall Paint", "Salas", "2 L", "2023")),
+        (("Wall Paint", "Salas", "2 L", "2022"), ("Wall Paint", "Okonkwo", "2 L", "2022")),
+    ],
+    ids=["another word", "one more word", "a letter", "beside a model number", "size", "year", "maker"],
+)
+def test_fields_that_a_whole_range_shares_do_not_link_its_neighbour(tablext, listed, row):
+    linked = linked_keys(tablext, ("Item", "Maker", "Size", "Year"), [listed, *PAINTS], [row, *PAINTS])
+    assert linked == [name for name, *_ in PAINTS]
+
+
+def test_a_size_column_is_compared_across_units(tablext):
+    rows = [("Tarn Primer", "Fenn", "75cl", "2021"), *PAINTS[1:]]
+    assert "Tarn Primer" in linked_keys(tablext, ("Item", "Maker", "Size", "Year"), PAINTS, rows)
+
+
+@pytest.mark.parametrize(("name", "is_linked"), [("Zaylen Roke", False), ("Tariq Roke", False), ("Daylen Roka", True)])
+def test_a_shared_birthday_excuses_a_slip_in_the_surname_but_not_a_twins_name(tablext, name, is_linked):
+    others = [("Ada Quill", "2014-02-11", "quill@example.org"), ("Bo Fenn", "2016-09-30", "fenn@example.org")]
+    shared = ("2015-06-21", "roke@example.org")
+    linked = linked_keys(
+        tablext, ("Name", "Born", "Email"), [("Daylen Roke", *shared), *others], [(name, *shared), *others]
+    )
+    assert (name in linked) == is_linked
+
+
+def test_a_holding_company_is_not_its_subsidiary(tablext):
+    assert tablext.link(["Fennwick Holdings Ltd"], to=FIRMS).rows[0].status != "linked"
+
+
+def test_a_town_in_another_script_agrees(tablext):
+    link = tablext.link({"Firm": ["Fennwick"], "Town": ["Tambov"]}, to={"Firm": ["Fennwick"], "Town": ["Тамбов"]}).rows[
+        0
+    ]
+    assert "Town = Тамбов agrees" in link.evidence
+
+
+def test_a_catalogue_is_named_by_its_descriptions(tablext):
+    listed = {"Part no": ["K1", "K2"], "Description": ["Larch screw 40 mm", "Brass hinge"], "Brand": ["Fenn", "Roke"]}
+    assert tablext.link(["Brass hinge"], to=listed).rows[0].entity == "K2"
+
+
 def test_two_shops_words_for_one_model_number_are_linked(tablext):
     models = {"QX-900": "Monitor", "RT-410": "Router", "LP-2200": "Printer", "KB-775": "Keyboard", "WC-380": "Webcam"}
     listed = [f"Vistra Black {goods} {model}" for model, goods in models.items()]
-    offered = [f"Vistra {model.replace('-', '')} Office {goods}" for model, goods in models.items()]
+    offered = [f"Vistra {model.replace('-', '')} Home Office {goods}" for model, goods in models.items()]
     assert [link.entity for link in tablext.link(offered, to=listed).rows if link.status == "linked"] == listed
 
 

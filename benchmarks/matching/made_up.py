@@ -184,7 +184,8 @@ class People(Domain):
         relative = self.related(thing, f"{self.faker.first_name()} {last}", ["City", "Street", "Postcode"])
         junior = self.related(thing, f"{thing.name} Jr.", ["City", "Street", "Postcode"])
         stranger = self.related(thing, f"{first} {self.faker.last_name()}")
-        return self.dice.choice([relative, relative, relative, junior, stranger, stranger])
+        twin = Thing(relative.name, thing.fields | {"Tax id": self.digits(7)})
+        return self.dice.choice([relative, relative, twin, junior, stranger, stranger])
 
 
 class Products(Domain):
@@ -200,6 +201,7 @@ class Products(Domain):
         model = f"{self.faker.lexify('??').upper()}-{self.digits(3)}"
         words = [dice.choice(self.brands), dice.choice(GOODS), *dice.sample(SORTS, dice.choice([0, 1]))]
         fields = {"Price": f"{dice.lognormvariate(2.5, 1):.2f}", "Barcode": self.digits(13)}
+        fields |= {"Maker": dice.choice(self.brands), "Pack": dice.choice(AMOUNTS[5:])}
         return Thing(" ".join([*words, dice.choice([size, size, model])]), fields)
 
     def respell(self, name):
@@ -212,9 +214,9 @@ class Products(Domain):
         dice, (brand, goods, *rest) = self.dice, thing.name.split()
         other_size = re.sub(r"[\d.]+", dice.choice(AMOUNTS), thing.name, count=1)
         other_sort = " ".join([brand, goods, dice.choice(SORTS), *(word for word in rest if word not in SORTS)])
-        return self.related(
-            thing, dice.choice([other_size, other_size, other_sort, f"{thing.name} {dice.choice(SORTS)}"]), ["Price"]
-        )
+        name = dice.choice([other_size, other_size, other_sort, f"{thing.name} {dice.choice(SORTS)}"])
+        of_the_range = {field: thing.fields[field] for field in ("Maker", "Pack")}
+        return Thing(name, self.related(thing, name, ["Price"]).fields | of_the_range)
 
 
 class Catalogue(Products):

@@ -40,13 +40,22 @@ def _name_candidates(table: Table, id_column: int | None) -> dict[int, list[str]
     return {position: own for position, own in varied.items() if headers[position] not in where_it_is}
 
 
+def _is_catalogue(headers: Sequence[str]) -> bool:
+    """Elsewhere a description is a remark. Where it comes first and no column says "name", it names the goods."""
+    words = [fold(header).split() for header in headers]
+    return bool(words) and "description" in words[0] and all(map(_NAMING_HEADERS.isdisjoint, words))
+
+
 def _likeliest_names(table: Table, id_column: int | None) -> list[int]:
     if person := person_name_columns(table):
         return person
     candidates = _name_candidates(table, id_column)
     positions = list(candidates)
+    headers = [table.headers[position] for position in positions]
+    if _is_catalogue(headers):
+        return positions[:1]
     found = detect_key(
-        [table.headers[position] for position in positions],
+        headers,
         list(candidates.values()),
         [table.profiles[position].type for position in positions],
     )

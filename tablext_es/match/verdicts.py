@@ -17,7 +17,7 @@ from tablext_es.match.evidence import (
 from tablext_es.match.identifiers import StatedId, bears_name
 from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
 from tablext_es.match.pairs import Pairs, Row
-from tablext_es.match.rules import FieldComparison, contradictions, is_borne_out, name_objections, word_objections
+from tablext_es.match.rules import FieldComparison, contradictions, name_objections, word_objections
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
@@ -34,7 +34,7 @@ _FEATURES_FOR_RULES = (
     "own_share_matched", "their_share_matched", "own_likely_least_drop_rate", "their_likely_least_drop_rate",
     "part_is_name",
     "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "near_words", "shortened_words",
-    "nickname_words", "initial_words", "pieces", "is_acronym", "share_worded_otherwise",
+    "nickname_words", "initial_words", "pieces", "is_acronym", "share_with_slips", "share_worded_otherwise",
 )  # fmt: skip
 
 
@@ -47,8 +47,9 @@ def _is_unique(field: Field, pairs: Pairs) -> bool:
     return repeats <= max(1, _MOST_REPEATS * len(stated))
 
 
-def _all_agree(fields: Sequence[FieldComparison]) -> bool:
-    return all(field.agrees for field in fields)
+def _single_out(fields: Sequence[FieldComparison]) -> bool:
+    are_enough = len(fields) > 1 or any(field.is_particular for field in fields)
+    return are_enough and all(field.agrees for field in fields)
 
 
 def _weight(field: FieldComparison) -> FieldWeight:
@@ -145,7 +146,7 @@ class _Judge:
         if stated:
             fitting = [pair for pair in fields_of if self._pairs.records[pair].entity in stated.holders]
         else:
-            fitting = [pair for pair, fields in fields_of.items() if is_borne_out(fields) and _all_agree(fields)]
+            fitting = [pair for pair, fields in fields_of.items() if _single_out(fields)]
         if len(fitting) != 1:
             return Verdict(evidence=[NO_NAME])
         record, fields = self._pairs.records[fitting[0]], fields_of[fitting[0]]

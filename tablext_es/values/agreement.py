@@ -8,8 +8,9 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from tablext_es.values.conflicts import Conflict, name_conflicts
-from tablext_es.values.names import read_name
+from tablext_es.values.names import in_latin_letters, read_name
 from tablext_es.values.readings import Reading, is_iso_date, read_date, read_identifier, read_number, read_text
+from tablext_es.values.text import sort_words
 from tablext_es.values.units import UNITS, Unit
 from tablext_es.values.words import may_abbreviate
 
@@ -62,6 +63,8 @@ def compare_texts(first: str, second: str) -> Agreement:
 
 def compare_descriptions(first: str, second: str) -> Agreement:
     """The same for cells that describe one thing, where TX is Texas. Among all values, it could be much else."""
+    if first.isascii() != second.isascii():
+        first, second = (sort_words(in_latin_letters(text)) for text in (first, second))
     agreement = compare_texts(first, second)
     if agreement < Agreement.PARTIAL and may_abbreviate(first, second):
         return Agreement.PARTIAL
@@ -108,6 +111,10 @@ def compare_identifiers(first: str, second: str) -> Agreement:
     return Agreement.SAME if first == second else Agreement.DIFFERENT
 
 
+def _dimension(reading: Reading) -> str | None:
+    return reading.unit.dimension if reading.unit else None
+
+
 def are_same_value(first: str, second: str) -> bool:
     """For two cells of which nothing says what kind of value they hold. A blank is the same as nothing."""
     own, theirs = read_text(first), read_text(second)
@@ -115,7 +122,7 @@ def are_same_value(first: str, second: str) -> bool:
         return False
     amount, other_amount = (read_number(cell, False, None, 1.0) for cell in (first, second))
     if amount and other_amount:
-        return amount.token == other_amount.token and amount.unit == other_amount.unit
+        return amount.token == other_amount.token and _dimension(amount) == _dimension(other_amount)
     for day_first in (True, False):
         date, other_date = read_date(first, day_first), read_date(second, day_first)
         if date and other_date and is_iso_date(date.token) and date.token == other_date.token:

@@ -10,11 +10,11 @@ from tablext_es.values.text import fold_clean
 _TWO_LETTER_FORMS = frozenset({"ab", "ag", "as", "bv", "co", "kg", "kk", "lp", "nv", "ou", "oy", "sa", "se", "sl"})
 _JAPANESE_FORMS = ("株式会社", "有限会社", "合同会社")
 _CHINESE_FORMS = ("有限公司", "股份有限公司", "有限责任公司")
-_MORE_FORMS = ("pty", "pvt", "mbh", "group", "holding", "holdings", *_JAPANESE_FORMS, *_CHINESE_FORMS)
+_MORE_FORMS = ("pty", "pvt", "mbh", "group", *_JAPANESE_FORMS, *_CHINESE_FORMS)
 # Russia, Ukraine, Lithuania, France and Japan also put these in front.
 _OPENING_FORMS = frozenset({"ooo", "oao", "zao", "tov", "uab", "sarl", "eurl", *_JAPANESE_FORMS})
 # These say that it is a company, but not of which kind.
-_VAGUE_FORMS = frozenset({"co", "company", "andcompany", "group", "holding", "holdings"})
+_VAGUE_FORMS = frozenset({"co", "company", "andcompany", "group"})
 _SHORT_SPELLINGS = {"incorporated": "inc", "corp": "inc", "corporation": "inc", "limited": "ltd", "private": "pvt"}
 _MOST_WORDS = 6  # "s a de c v"; each Chinese character is a word
 _ENDS_IN_AMOUNT = re.compile(r"\d$")

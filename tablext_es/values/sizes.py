@@ -4,28 +4,30 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from tablext_es.values.units import UNITS, Unit
+
 _AMOUNT = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
-# Each unit's size in the smallest of its kind. The usual units stand largest first.
-_USUAL_VOLUMES = {"l": 1_000, "ml": 1}
-_USUAL_WEIGHTS = {"kg": 1_000_000, "g": 1_000, "mg": 1}
-_LITRES = dict.fromkeys(("ltr", "litre", "litres", "liter", "liters"), 1_000)
-_VOLUMES = _USUAL_VOLUMES | _LITRES | {"dl": 100, "cl": 10}
-_WEIGHTS = _USUAL_WEIGHTS | {"kgs": 1_000_000, "gram": 1_000, "grams": 1_000}
+_USUAL_UNITS = {"volume": ("l", "ml"), "mass": ("kg", "g", "mg", "mcg")}  # the largest first
+_CONVERTED = frozenset(UNITS[symbol] for symbol in ("l", "cl", "ml", "kg", "g", "mg", "mcg"))
 
 
-def _in_usual_unit(amount: str, unit: str) -> tuple[str, str]:
+def _size(unit: Unit) -> Decimal:
+    return Decimal(str(unit.factor))
+
+
+def _in_usual_unit(amount: str, unit: Unit) -> tuple[str, str]:
     """The largest unit of which it is one or more."""
-    sizes, usual = (_VOLUMES, _USUAL_VOLUMES) if unit in _VOLUMES else (_WEIGHTS, _USUAL_WEIGHTS)
-    total = Decimal(amount) * sizes[unit]
-    *_, smallest = usual
-    chosen = next((name for name, size in usual.items() if total >= size), smallest)
-    converted = total / usual[chosen]
-    return f"{converted.normalize():f}", chosen
+    total = Decimal(amount) * _size(unit)
+    usual = _USUAL_UNITS[unit.dimension]
+    symbol = next((symbol for symbol in usual if total >= _size(UNITS[symbol])), usual[-1])
+    converted = total / _size(UNITS[symbol])
+    return f"{converted.normalize():f}", symbol
 
 
 def with_usual_units(words: Sequence[str]) -> list[str]:
     plain = list(words)
     for position, word in enumerate(words[1:]):
-        if (word in _VOLUMES or word in _WEIGHTS) and _AMOUNT.fullmatch(words[position]):
-            plain[position : position + 2] = _in_usual_unit(words[position], word)
+        unit = UNITS.get(word)
+        if unit and unit in _CONVERTED and _AMOUNT.fullmatch(words[position]):
+            plain[position : position + 2] = _in_usual_unit(words[position], unit)
     return plain

@@ -42,9 +42,13 @@ _SPELLINGS = {
     Unit("m³", "volume", 1): "m3|m³",
     Unit("km³", "volume", 1e9): "km3|km³",
     Unit("cu mi", "volume", 4.168181825e9): "cu mi",
-    Unit("litres", "volume", 1e-3): "litre|litres|liter|liters",
+    Unit("litres", "volume", 1e-3): "l|ltr|litre|litres|liter|liters",
+    Unit("cl", "volume", 1e-5): "cl",
+    Unit("ml", "volume", 1e-6): "ml",
     Unit("kg", "mass", 1): "kg|kgs|kilogram|kilograms",
     Unit("g", "mass", 1e-3): "g|gram|grams",
+    Unit("mg", "mass", 1e-6): "mg",
+    Unit("mcg", "mass", 1e-9): "mcg|microgram|micrograms",
     Unit("tonnes", "mass", 1e3): "tonne|tonnes",
     Unit("lb", "mass", 0.45359237): "lb|lbs",
     Unit("seconds", "time", 1): "sec|seconds",
@@ -80,6 +84,7 @@ _MORE_CURRENCIES = {
 _SPELLINGS |= {Unit(code, code, 1): spellings for code, spellings in _MORE_CURRENCIES.items()}
 UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split("|")}
 IMPERIAL = frozenset({"ft", "in", "mi", "sq mi", "sq ft", "acres", "/sq mi", "cu mi", "lb", "mph"})
+PACK_DIMENSIONS = frozenset({"volume", "mass"})  # in which goods are sized
 CURRENCIES = frozenset({"dollars", "euros", "pounds", "yen", "rupees", *_MORE_CURRENCIES})
 
 SCALE_NAMES = {1e3: "thousands", 1e6: "millions", 1e9: "billions", 1e12: "trillions"}
@@ -106,8 +111,8 @@ def _any_of(spellings: list[str]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=1)
 def _header_patterns() -> tuple[re.Pattern[str], re.Pattern[str], dict[str, Unit]]:
-    # "in" is a unit only as "(in)"; "day" and "hour" name an attribute more often than a unit.
-    spellings = [s for s in UNITS if s not in ("in", "day", "hour", "foot", "mile", "min", "kr")]
+    # "in" is a unit only as "(in)", and "l" as "(l)"; "day" and "hour" name an attribute more often than a unit.
+    spellings = [s for s in UNITS if s not in ("in", "day", "hour", "foot", "mile", "min", "kr", "l", "cl")]
     return _any_of(spellings), _any_of(list(SCALES)), {s.replace(" ", ""): unit for s, unit in UNITS.items()}
 
 
@@ -117,7 +122,7 @@ class HeaderMeasure(NamedTuple):
     scale: float
 
 
-_BRACKETED_UNIT = re.compile(r"\((?ai:in|min|kr)\.?\)")
+_BRACKETED_UNIT = re.compile(r"\((?ai:in|min|kr|l|cl)\.?\)")
 _MONEY_SCALE = re.compile(r"(?<=[$€£]) ?[kmbKMB]\b")
 _LEFTOVER = re.compile(r"\(\W*(?:in|of|us)?\W*\)|[\s,_]+in\W*$", re.IGNORECASE)
 

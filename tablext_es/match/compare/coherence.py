@@ -80,6 +80,8 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
         "share_found_exactly": votes.of_others(pairs.features["same_term"]) / (found + 1),
         "share_with_same_label": votes.of_others(pairs.features["same_label"]) / (found + 1),
         "share_with_type": votes.of_others(pairs.features["has_type"]) / (found + 1),
+        # Few rows show no habit of slips, so many doubters join them.
+        "share_with_slips": votes.of_others(pairs.features["near_words"] > 0) / (found + MANY_VOTES),
         "share_worded_otherwise": votes.of_others(unexplained > 0) / (found + 1),
         "unexplained_above_usual": unexplained - share(votes.of_others(unexplained), found.round(9)),
         "popularity_above_usual": pairs.features["popularity"] - mean("popularity"),
