@@ -235,6 +235,43 @@ def test_fields_that_a_whole_range_shares_do_not_link_its_neighbour(tablext, lis
     assert linked == [name for name, *_ in PAINTS]
 
 
+@pytest.mark.parametrize(("listed", "typed"), [("11", "12th"), ("12 pack", "6 pack")])
+def test_another_edition_or_pack_is_not_linked(tablext, listed, typed):
+    others = [(name, maker, str(number)) for number, (name, maker, *_) in enumerate(PAINTS, 1)]
+    headers = ("Item", "Maker", "Issue")
+    linked = linked_keys(tablext, headers, [("Atlas", "Salas", listed), *others], [("Atlas", "Salas", typed), *others])
+    assert linked == [name for name, *_ in PAINTS]
+
+
+@pytest.mark.parametrize(
+    ("header", "listed", "typed", "line"),
+    [
+        ("Phone", "01632 960200", "+44 1632 960200", "Phone = 01632 960200 agrees"),
+        ("Address", "9 Larch Street", "9 Larch St", "Address = 9 Larch Street is close to 9 Larch St"),
+        ("Edition", "2", "2nd", "Edition = 2 agrees"),
+        ("Town", "Тамбов", "Tambov", "Town = Тамбов agrees"),
+    ],
+)
+def test_a_field_agrees_however_it_is_written(tablext, header, listed, typed, line):
+    to = {"Firm": ["Fennwick"], header: [listed]}
+    assert (
+        line in tablext.link({"Firm": ["Fennwick"], header: [typed]}, key="Firm", to=to, label="Firm").rows[0].evidence
+    )
+
+
+def test_a_long_id_is_found_with_hyphens_in_it(tablext):
+    to = {"ISBN": ["9780000000019", "9780000000026"], "Title": ["Tarn Birds", "Tarn Birds"]}
+    link = tablext.link({"Title": ["Tarn Birds"], "ISBN": ["978-0-00-000002-6"]}, key="Title", to=to, id="ISBN").rows[0]
+    assert (link.entity, link.status) == ("9780000000026", "linked")
+
+
+def test_a_column_that_always_differs_does_not_hide_a_row_without_a_name(tablext):
+    plates = ["KX11 AAB", "LM22 CCD", "NP33 EEF", "RS44 GGH", "TV55 JJK"]
+    to = {"Firm": FIRMS, "Plate": plates, "Mileage": ["1200", "35400", "8100", "560", "72900"]}
+    rows = {"Firm": ["", *FIRMS[1:]], "Plate": plates, "Mileage": ["4300", "51000", "19900", "7400", "99100"]}
+    assert tablext.link(rows, key="Firm", to=to, label="Firm").rows[0].label == FIRMS[0]
+
+
 def test_a_size_column_is_compared_across_units(tablext):
     rows = [("Tarn Primer", "Fenn", "75cl", "2021"), *PAINTS[1:]]
     assert "Tarn Primer" in linked_keys(tablext, ("Item", "Maker", "Size", "Year"), PAINTS, rows)
@@ -252,13 +289,6 @@ def test_a_shared_birthday_excuses_a_slip_in_the_surname_but_not_a_twins_name(ta
 
 def test_a_holding_company_is_not_its_subsidiary(tablext):
     assert tablext.link(["Fennwick Holdings Ltd"], to=FIRMS).rows[0].status != "linked"
-
-
-def test_a_town_in_another_script_agrees(tablext):
-    link = tablext.link({"Firm": ["Fennwick"], "Town": ["Tambov"]}, to={"Firm": ["Fennwick"], "Town": ["Тамбов"]}).rows[
-        0
-    ]
-    assert "Town = Тамбов agrees" in link.evidence
 
 
 def test_a_catalogue_is_named_by_its_descriptions(tablext):

@@ -17,7 +17,7 @@ from tablext_es.values.agreement import (
     compare_identifiers,
     compare_measures,
 )
-from tablext_es.values.readings import Reading, read_any_date, read_identifier, read_number, read_text
+from tablext_es.values.readings import Reading, read_any_date, read_count, read_identifier, read_number, read_text
 from tablext_es.values.text import clean
 from tablext_es.values.units import header_measure
 
@@ -65,6 +65,8 @@ def column_kind(header: str, profile: ColumnProfile, cells: Sequence[str]) -> Ki
         return Kind.DATE
     is_headed_so = not _IDENTIFIER_HEADERS.isdisjoint(read_header(header).words)
     if profile.type == "text":
+        if not is_headed_so and sum(map(bool, map(read_count, values))) >= most:
+            return Kind.MEASURE
         is_coded = sum(map(_is_code, values)) >= most
         return Kind.IDENTIFIER if is_coded else Kind.TEXT
     if is_headed_so or (header_measure(header).unit is None and _are_numbered(values)):
@@ -80,7 +82,7 @@ def _read(text: str, kind: Kind, header: str, decimal_comma: bool, day_first: bo
             return read_any_date(text, day_first)
         case Kind.MEASURE:
             measure = header_measure(header)
-            return read_number(text, decimal_comma, measure.unit, measure.scale)
+            return read_number(text, decimal_comma, measure.unit, measure.scale) or read_count(text)
         case Kind.IDENTIFIER:
             return read_identifier(text)
 
@@ -106,13 +108,13 @@ def _compare(cell: Cell, fact: Reading, ratio: float) -> Agreement:
     own = cell.reading
     match cell.kind:
         case Kind.TEXT:
-            return compare_descriptions(own.token, fact.token)
+            return compare_descriptions(own, fact)
         case Kind.DATE:
             return compare_dates(own.token, fact.token)
         case Kind.MEASURE:
             return Agreement.SAME if own.text == fact.text else compare_measures(own, fact, ratio)
         case Kind.IDENTIFIER:
-            return compare_identifiers(own.token, fact.token)
+            return compare_identifiers(own, fact)
 
 
 def closest_value(

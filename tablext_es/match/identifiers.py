@@ -1,5 +1,6 @@
 """Columns that hold the entities' own ids. An id is equal or not, and needs no model."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from tablext_es.tables.headers import header_similarity, read_header
 from tablext_es.tables.profile import spread
 from tablext_es.values.text import clean, fold, name_key
 
+_GROUPED_DIGITS = re.compile(r"\d[\d -]{8,}\d")  # an ISBN, say. In a short id, 1-23 is not 12-3
 _SAMPLE_SIZE = 12
 _SAME_HEADER = 0.9
 _WORDS_FOR_ANY_ID = frozenset({"id", "no", "nr", "num", "number", "code", "key", "ref", "row", "record"})
@@ -29,10 +31,19 @@ class StatedId(NamedTuple):
     holders: Sequence[Entity]  # several where knowledge bases share it; none for an id that the list lacks
 
 
+def _spellings(cell: str) -> list[str]:
+    """As it stands, as the last step of an IRI, and a long number without its hyphens."""
+    text = cell.strip()
+    spellings = [text, short_name(text)]
+    if _GROUPED_DIGITS.fullmatch(text):
+        spellings.append("".join(filter(str.isdigit, text)))
+    return spellings
+
+
 def _look_up(entities: Entities, cells: Sequence[str]) -> list[list[Entity]]:
-    spellings = [(cell.strip(), short_name(cell.strip())) for cell in cells]
-    found = entities.with_ids({spelling for both in spellings for spelling in both if spelling})
-    return [found.get(whole) or found.get(short, []) for whole, short in spellings]
+    spellings = list(map(_spellings, cells))
+    found = entities.with_ids({spelling for own in spellings for spelling in own if spelling})
+    return [next(filter(None, map(found.get, own)), []) for own in spellings]
 
 
 def bears_name(entity: Entity, name: str) -> bool:

@@ -11,7 +11,7 @@ from tablext_es.match.cells import Cell, Kind
 from tablext_es.match.column_pairs import ColumnPair
 from tablext_es.match.pairs import Record, Row
 from tablext_es.tables.headers import read_header
-from tablext_es.values.agreement import Agreement
+from tablext_es.values.agreement import SMALL_COUNT, Agreement
 from tablext_es.values.conflicts import Conflict, name_conflicts
 from tablext_es.values.names import Name
 from tablext_es.values.readings import Reading
@@ -59,8 +59,11 @@ class FieldComparison(NamedTuple):
 
     @property
     def is_size(self) -> bool:
-        unit = self.cell.reading.unit
-        return unit is not None and unit.dimension in PACK_DIMENSIONS
+        """A weight, a volume, or a small count such as an edition. A price is none."""
+        reading = self.cell.reading
+        if reading.unit:
+            return reading.unit.dimension in PACK_DIMENSIONS
+        return reading.amount is not None and reading.amount < SMALL_COUNT and reading.step == 1
 
     @property
     def is_own_identifier(self) -> bool:
@@ -96,6 +99,13 @@ def contradictions(record: Record, fields: Sequence[FieldComparison]) -> list[Fi
     reliable = [field for field in differing if field.reliability >= _RELIABLE_FROM]
     agreeing = [field for field in telling if field.agrees and not field.is_year]
     return reliable if len(reliable) > len(agreeing) else []
+
+
+def single_out(record: Record, fields: Sequence[FieldComparison]) -> bool:
+    """Whether the fields alone point to this record."""
+    agreeing = [field for field in fields if field.agrees]
+    are_enough = len(agreeing) > 1 or any(field.is_particular for field in agreeing)
+    return are_enough and not contradictions(record, fields)
 
 
 def _unexplained_remark(row: Row, record: Record) -> list[str]:

@@ -17,7 +17,7 @@ from tablext_es.match.evidence import (
 from tablext_es.match.identifiers import StatedId, bears_name
 from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
 from tablext_es.match.pairs import Pairs, Row
-from tablext_es.match.rules import FieldComparison, contradictions, name_objections, word_objections
+from tablext_es.match.rules import FieldComparison, contradictions, name_objections, single_out, word_objections
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
@@ -45,11 +45,6 @@ def _is_unique(field: Field, pairs: Pairs) -> bool:
     }
     repeats = len(stated) - len({token for _, token in stated})
     return repeats <= max(1, _MOST_REPEATS * len(stated))
-
-
-def _single_out(fields: Sequence[FieldComparison]) -> bool:
-    are_enough = len(fields) > 1 or any(field.is_particular for field in fields)
-    return are_enough and all(field.agrees for field in fields)
 
 
 def _weight(field: FieldComparison) -> FieldWeight:
@@ -142,14 +137,15 @@ class _Judge:
 
     def _without_a_name(self, row: Row, stated: StatedId | None) -> Verdict:
         """The model is fitted on names, so this goes by the row's id, or by fields that fit one record alone."""
-        fields_of = {pair: self._compared_fields(pair) for pair in self._ranked[row]}
+        fields_of = {self._pairs.records[pair]: self._compared_fields(pair) for pair in self._ranked[row]}
         if stated:
-            fitting = [pair for pair in fields_of if self._pairs.records[pair].entity in stated.holders]
+            fitting = [record for record in fields_of if record.entity in stated.holders]
         else:
-            fitting = [pair for pair, fields in fields_of.items() if _single_out(fields)]
+            fitting = [record for record, fields in fields_of.items() if single_out(record, fields)]
         if len(fitting) != 1:
             return Verdict(evidence=[NO_NAME])
-        record, fields = self._pairs.records[fitting[0]], fields_of[fitting[0]]
+        (record,) = fitting
+        fields = fields_of[record]
         evidence = describe_fields(row, record, fields)
         if stated and not contradictions(record, fields):
             return Verdict("linked", [Scored(record.entity, 1.0)], [f"{stated.text} is its id", *evidence])

@@ -12,14 +12,15 @@ from tablext_es.values.names import in_latin_letters, read_name
 from tablext_es.values.readings import Reading, is_iso_date, read_date, read_identifier, read_number, read_text
 from tablext_es.values.text import sort_words
 from tablext_es.values.units import UNITS, Unit
-from tablext_es.values.words import may_abbreviate
+from tablext_es.values.words import Likeness, may_abbreviate, word_likeness
 
 _TURNING_WORDS = frozenset({"north", "south", "east", "west", "new", "not", "no", "non", "central", "equatorial"})
 _SHORTEST_WITH_A_SLIP = 5
 _SLIP_SIMILARITY = 85  # of 100: one letter in seven
 _ROUGH_SIMILARITY = 70
 _ROUGH_WORD_SHARE = 0.5  # of the shorter text
-_SMALL_COUNT = 100  # whole numbers below it are equal or different, never close
+_LONGEST_COUNTRY_CODE = 3
+SMALL_COUNT = 100  # whole numbers below it are equal or different, never close
 _HALF_A_STEP = 0.51  # what rounding can hide
 _MOST_ROUNDING = 0.1  # or 1 would be 1.4
 _THOUSANDS = (1.0, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9)
@@ -61,13 +62,24 @@ def compare_texts(first: str, second: str) -> Agreement:
     return Agreement.DIFFERENT
 
 
-def compare_descriptions(first: str, second: str) -> Agreement:
+def _differ_by_short_forms(first: str, second: str) -> bool:
+    """22 High St and 22 High Street."""
+    words, others = read_name(first).words, read_name(second).words
+    if len(words) != len(others):
+        return False
+    return set(map(word_likeness, words, others, strict=True)) == {Likeness.SAME, Likeness.SHORTENED}
+
+
+def compare_descriptions(first: Reading, second: Reading) -> Agreement:
     """The same for cells that describe one thing, where TX is Texas. Among all values, it could be much else."""
-    if first.isascii() != second.isascii():
-        first, second = (sort_words(in_latin_letters(text)) for text in (first, second))
-    agreement = compare_texts(first, second)
-    if agreement < Agreement.PARTIAL and may_abbreviate(first, second):
+    key, other_key = first.token, second.token
+    if key.isascii() != other_key.isascii():
+        key, other_key = sort_words(in_latin_letters(key)), sort_words(in_latin_letters(other_key))
+    agreement = compare_texts(key, other_key)
+    if agreement < Agreement.PARTIAL and may_abbreviate(key, other_key):
         return Agreement.PARTIAL
+    if agreement == Agreement.ROUGH and _differ_by_short_forms(first.text, second.text):
+        return Agreement.CLOSE
     return agreement
 
 
@@ -99,7 +111,7 @@ def compare_measures(first: Reading, second: Reading, ratio: float = 1.0) -> Agr
     size = max(abs(amount), abs(second.amount))
     if gap <= _HALF_A_STEP * step and gap <= _MOST_ROUNDING * size:
         return Agreement.SAME
-    if size < _SMALL_COUNT and step >= 1 and not second.unit:
+    if size < SMALL_COUNT and step >= 1 and not second.unit:
         return Agreement.DIFFERENT
     for agreement, tolerance in _TOLERANCES.items():
         if gap <= tolerance * size:
@@ -107,8 +119,12 @@ def compare_measures(first: Reading, second: Reading, ratio: float = 1.0) -> Agr
     return Agreement.DIFFERENT
 
 
-def compare_identifiers(first: str, second: str) -> Agreement:
-    return Agreement.SAME if first == second else Agreement.DIFFERENT
+def compare_identifiers(first: Reading, second: Reading) -> Agreement:
+    """A telephone number is the same with its country's code and without."""
+    short, long = sorted((first, second), key=lambda reading: len(reading.token))
+    has_country_code = long.text.startswith("+") and len(long.token) - len(short.token) <= _LONGEST_COUNTRY_CODE
+    is_same = long.token.endswith(short.token) if has_country_code else long.token == short.token
+    return Agreement.SAME if is_same else Agreement.DIFFERENT
 
 
 def _dimension(reading: Reading) -> str | None:

@@ -11,6 +11,7 @@ from tablext_es.values.units import Unit
 
 _ISO_DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
 _LOOKS_LIKE_A_DATE = re.compile(r"(1[5-9]\d\d|20\d\d)(-?)(\d\d)\2(\d\d)")
+_COUNT = re.compile(r"([1-9]\d?)(?:st|nd|rd|th|[ -][a-z]{2,})")
 _EMPTY_DECIMALS = re.compile(r"(?<=\d)\.0+$")
 
 
@@ -57,6 +58,12 @@ def read_number(cell: str, decimal_comma: bool, unit: Unit | None, scale: float)
             amount = quantity.number * factor
             return Reading(value, f"{amount:.12g}", amount, quantity.step * factor, factor, own)
     return None
+
+
+def read_count(cell: str) -> Reading | None:
+    """The number of '12th' or '6 pack'."""
+    found = _COUNT.fullmatch(cell.strip())
+    return Reading(found[0], found[1], float(found[1]), 1.0) if found else None
 
 
 def rescaled(reading: Reading, ratio: float, unit: Unit | None) -> Reading:
