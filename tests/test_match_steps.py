@@ -22,9 +22,9 @@ from tablext_es.match.compare.names import compare_names
 from tablext_es.match.compare.records import compare_records
 from tablext_es.match.compare.words import compare_words
 from tablext_es.match.evidence import describe_field
+from tablext_es.match.field_rules import FieldComparison, contradictions
 from tablext_es.match.name_lists import NameList, match_names
 from tablext_es.match.pairs import Pairs, Record, read_rows
-from tablext_es.match.rules import FieldComparison, contradictions
 from tablext_es.match.trees import Trees, softmax
 from tablext_es.match.votes import cast_votes
 from tablext_es.tables.profile import profile_column

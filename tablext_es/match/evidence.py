@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from tablext_es.match.cells import Kind
+from tablext_es.match.field_rules import FieldComparison
 from tablext_es.match.pairs import Record, Row
-from tablext_es.match.rules import FieldComparison
 from tablext_es.values.agreement import Agreement
 from tablext_es.values.names import Name
 

@@ -14,10 +14,11 @@ from tablext_es.match.evidence import (
     describe_name,
     describe_type,
 )
+from tablext_es.match.field_rules import FieldComparison, contradictions, single_out
 from tablext_es.match.identifiers import StatedId, bears_name
 from tablext_es.match.model import FieldWeight, LinkStatus, Scored, Verdict
+from tablext_es.match.name_rules import name_objections, word_objections
 from tablext_es.match.pairs import Pairs, Row
-from tablext_es.match.rules import FieldComparison, contradictions, name_objections, single_out, word_objections
 from tablext_es.match.weighing import Weighing
 from tablext_es.values.agreement import Agreement
 
@@ -30,11 +31,11 @@ _SHOWN_FROM = 0.01
 _MOST_REPEATS = 0.1  # of a unique identifier's values; a list has some things twice, under two names
 _FEWEST_FOR_A_USUAL_TYPE = 3
 _FEATURES_FOR_RULES = (
-    "conflicts", "edits", "own_unmatched", "their_unmatched", "own_unexplained", "their_unexplained",
-    "own_share_matched", "their_share_matched", "own_likely_least_drop_rate", "their_likely_least_drop_rate",
-    "part_is_name",
-    "same_term", "shares_code", "similarity", "spelling_words", "slip_words", "near_words", "shortened_words",
-    "nickname_words", "initial_words", "pieces", "is_acronym", "share_with_slips", "share_worded_otherwise",
+    "conflicts", "edits", "similarity", "same_term", "part_is_name", "is_acronym", "shares_code",
+    "own_unmatched", "own_unexplained", "own_share_matched", "own_likely_least_drop_rate",
+    "their_unmatched", "their_unexplained", "their_share_matched", "their_likely_least_drop_rate",
+    "spelling_words", "slip_words", "near_words", "shortened_words", "nickname_words", "initial_words", "pieces",
+    "share_with_slips", "share_worded_otherwise",
 )  # fmt: skip
 
 

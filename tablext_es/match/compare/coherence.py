@@ -4,15 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from tablext_es.match.arrays import (
-    Features,
-    Floats,
-    distinct,
-    floats,
-    group_max,
-    group_sum,
-    share,
-)
+from tablext_es.match.arrays import Features, Floats, distinct, floats, group_max, group_sum, share
 from tablext_es.match.bags import Bags, Entries, Vocabulary
 from tablext_es.match.compare.habits import added_words
 from tablext_es.match.model import ListStatistics
