@@ -60,6 +60,7 @@ class _Judge:
         self._probabilities: list[float] = weighing.probabilities.tolist()
         self._fields = weighing.fields
         self._is_alone = not weighing.table_features
+        self._has_other_rows = not self._is_alone and len(weighing.rows) > 1
         self._weights = weighing.weights
         features = weighing.table_features or pairs.features
         self._features = {name: features[name] for name in _FEATURES_FOR_RULES if name in features}
@@ -101,7 +102,21 @@ class _Judge:
     def _is_likely(self, ranked: Sequence[int]) -> bool:
         """Namesakes that nothing tells apart share the probability. One of them is still likely."""
         of_namesakes = sum(self._probabilities[pair] for pair in self._namesakes(ranked))
-        return self._probabilities[ranked[0]] >= REVIEW_FROM or of_namesakes >= _ONE_OF_THE_NAMESAKES
+        # Only other rows can show that namesakes are all of the wrong kind.
+        enough = _ONE_OF_THE_NAMESAKES if self._has_other_rows else REVIEW_FROM
+        return self._probabilities[ranked[0]] >= REVIEW_FROM or of_namesakes >= enough
+
+    def _confidence(self, ranked: Sequence[int]) -> float:
+        """A query's properties rule out the namesakes that differ. The one that agrees takes their share."""
+        best, *others = ranked
+        confidence = self._probabilities[best]
+        if self._is_alone and self._agreements(best) == {True}:
+            ruled_out = [pair for pair in self._namesakes(others) if self._agreements(pair) == {False}]
+            confidence += sum(self._probabilities[pair] for pair in ruled_out)
+        return confidence
+
+    def _agreements(self, pair: int) -> set[bool]:
+        return {field.agrees for field in self._compared_fields(pair)}
 
     def _explain(self, pair: int, confidence: float, stated: StatedId | None) -> Verdict:
         row, record, name = self._pairs.rows[pair], self._pairs.records[pair], self._pairs.names[pair]
@@ -163,7 +178,7 @@ class _Judge:
         if len(named) == 1:
             return self._explain(named[0], 1.0, stated)
         if self._is_likely(ranked):
-            return self._explain(ranked[0], self._probabilities[ranked[0]], stated)
+            return self._explain(ranked[0], self._confidence(ranked), stated)
         if len(by_id) == 1:
             return self._explain(by_id[0], _BY_ID_ALONE, stated)
         shown = [pair for pair in ranked if self._probabilities[pair] >= _SHOWN_FROM]
