@@ -16,13 +16,13 @@ def mention_column(
     by_row: list[Mention | None] = []
     for number, name, row in zip(table.row_numbers, table.names_in(*positions), table.rows, strict=True):
         cells = tuple(row[i] for i in others)
-        is_nameless = not any(fold(row[i]) for i in positions) and number not in table.faults
         if fold(name):
             by_row.append(Mention(name, cells))
-        elif with_nameless and is_nameless and any(cells):
-            by_row.append(Mention("", cells))
-        else:
-            by_row.append(None)
+            continue
+        # A row of sums, and one whose cells may be shifted, also come without a name. They stay out.
+        is_nameless = not any(fold(row[i]) for i in positions) and number not in table.faults
+        is_kept = with_nameless and is_nameless and any(cells)
+        by_row.append(Mention("", cells) if is_kept else None)
     context = [ContextColumn(i, table.headers[i], table.profiles[i]) for i in others]
     header = " ".join(table.headers[position] for position in positions)
     return MentionColumn(header, list(dict.fromkeys(filter(None, by_row))), context), by_row

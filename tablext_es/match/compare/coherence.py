@@ -63,8 +63,8 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
 
     unexplained = pairs.features["own_unexplained"] + pairs.features["their_unexplained"]
 
-    def mean(name: str) -> Floats:
-        return share(votes.of_others(pairs.features[name]), found.round(9))
+    def above_usual(values: Floats) -> Floats:
+        return values - share(votes.of_others(values), found.round(9))
 
     return {
         "other_names_found": np.minimum(found, MANY_VOTES),
@@ -75,9 +75,9 @@ def _typical(pairs: Pairs, votes: Votes) -> Features:
         # Few rows show no habit of slips, so many doubters join them.
         "share_with_slips": votes.of_others(pairs.features["near_words"] > 0) / (found + MANY_VOTES),
         "share_worded_otherwise": votes.of_others(unexplained > 0) / (found + 1),
-        "unexplained_above_usual": unexplained - share(votes.of_others(unexplained), found.round(9)),
-        "popularity_above_usual": pairs.features["popularity"] - mean("popularity"),
-        "similarity_above_usual": pairs.features["similarity"] - mean("similarity"),
+        "unexplained_above_usual": above_usual(unexplained),
+        "popularity_above_usual": above_usual(pairs.features["popularity"]),
+        "similarity_above_usual": above_usual(pairs.features["similarity"]),
     }
 
 
