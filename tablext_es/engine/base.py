@@ -38,9 +38,9 @@ class Engine(ABC):
     def value_counts(self, index: Index, field: str, values: Collection[str], within: Query) -> dict[str, int]:
         """For each value, the number of documents that hold it."""
 
+    @abstractmethod
     def term_frequencies(self, index: Index, field: str, terms: Collection[str]) -> dict[str, int]:
-        """The same over a whole index from which nothing is deleted, where an engine may know it at once."""
-        return self.value_counts(index, field, terms, Query())
+        """The same over a whole index from which nothing is deleted, which an engine knows at once."""
 
     @abstractmethod
     def read_state(self) -> Document | None:

@@ -123,9 +123,17 @@ class ClusterEngine(Engine):
     def scan(self, index: Index, query: Query) -> Iterator[Document]:
         return (hit["_source"] for hit in self._pages(index, self._body(index, query, dsl.PAGE_SIZE, _BY_UID)))
 
+    def _counts(self, index: Index, queries: Iterable[Json]) -> list[int]:
+        bodies = [{"query": query, "size": 0, "track_total_hits": True} for query in queries]
+        return [answer["hits"]["total"]["value"] for answer in self._searches(index, bodies)]
+
     def count(self, index: Index, query: Query) -> int:
-        body = {"query": dsl.translate(query), "size": 0, "track_total_hits": True}
-        return int(self._searches(index, [body])[0]["hits"]["total"]["value"])
+        return self._counts(index, [dsl.translate(query)])[0]
+
+    def term_frequencies(self, index: Index, field: str, terms: Collection[str]) -> dict[str, int]:
+        # Lucene reads a lone term's count from its dictionary. An aggregation would visit each document.
+        counts = self._counts(index, (dsl.term(field, term) for term in terms))
+        return dict(zip(terms, counts, strict=True))
 
     def value_counts(self, index: Index, field: str, values: Collection[str], within: Query) -> dict[str, int]:
         bodies = [

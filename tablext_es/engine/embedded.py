@@ -7,6 +7,7 @@ from binascii import b2a_base64
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import orjson
@@ -130,18 +131,27 @@ def _loader(searcher: tantivy.Searcher) -> _Loader:
     return load
 
 
+def _through_the_last_tie(
+    searcher: tantivy.Searcher, query: tantivy.Query, limit: int
+) -> list[tuple[float, tantivy.DocAddress]]:
+    """The best hits, and all that score like the last of them: tantivy would break that tie by position."""
+    asked = 4 * limit
+    hits = searcher.search(query, asked, count=False).hits
+    if len(hits) <= limit:
+        return hits
+    cut = hits[limit - 1][0]
+    while len(hits) == asked and hits[-1][0] == cut:
+        asked *= 16
+        hits = searcher.search(query, asked, count=False).hits
+    return list(takewhile(lambda hit: hit[0] >= cut, hits))
+
+
 def _best(searcher: tantivy.Searcher, load: _Loader, kind: str, query: Query, limit: int) -> list[Hit]:
     translated = _translate(kind, query)
     if not query.scored:
         hits = searcher.search(translated, limit, count=False, order_by_field="rank", order=tantivy.Order.Asc).hits
         return [Hit(0.0, load(address)) for _, address in hits]
-    # tantivy breaks ties by position, so take the whole tie at the cut and order it by rank.
-    is_exact = not any(isinstance(clause, Words) for clause in query.scored)
-    asked = limit * (4 if is_exact else 2)
-    hits = searcher.search(translated, asked, count=False).hits
-    while is_exact and len(hits) == asked and hits[-1][0] == hits[limit - 1][0]:
-        asked *= 16
-        hits = searcher.search(translated, asked, count=False).hits
+    hits = _through_the_last_tie(searcher, translated, limit)
     ranks = searcher.fast_field_values("rank", [address for _, address in hits])
     order = sorted(zip([-score for score, _ in hits], ranks, range(len(hits)), strict=True))[:limit]
     return [Hit(-score, load(hits[position][1])) for score, _, position in order]
