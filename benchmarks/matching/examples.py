@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from tablext_es import Tablext
-from tablext_es.link.pipeline import blocks
+from tablext_es.link.blocks import blocks
 from tablext_es.match.matcher import match_table
 from tablext_es.match.trees import Model, feature_table
 from tablext_es.runtime.chunks import chunks

@@ -22,6 +22,11 @@ class Engine(ABC):
     prefix: str
     encoder: Encoder
     is_shared: bool  # whether several machines may write to it
+    is_traced: bool
+
+    @abstractmethod
+    def __reduce__(self) -> tuple[type[Engine], tuple[object, ...]]:
+        """A worker process opens the same collection anew, without the trace."""
 
     @abstractmethod
     def search(self, index: Index, queries: Sequence[Query], limit: int) -> list[list[Hit]]:

@@ -57,9 +57,14 @@ def _failure(answer: Json, target: str) -> str | None:
 class ClusterEngine(Engine):
     def __init__(self, urls: str, prefix: str, options: ClusterOptions, trace: Tracer | None = None) -> None:
         self.prefix, self.encoder, self.is_shared = prefix, encode, True
-        self._options, self._bulk_bytes = options, _BULK_BYTES
+        self._urls, self._options = urls, options
+        self._bulk_bytes = _BULK_BYTES
+        self.is_traced = trace is not None
         self._connection = Connection(urls, options, trace)
         self._lease = Lease(self._connection, STATE.name(prefix))
+
+    def __reduce__(self) -> tuple[type[Engine], tuple[object, ...]]:
+        return ClusterEngine, (self._urls, self.prefix, self._options)
 
     def _searches(self, index: Index, bodies: Sequence[Json]) -> list[Json]:
         answers: dict[int, Json] = {}

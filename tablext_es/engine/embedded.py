@@ -171,10 +171,14 @@ class EmbeddedEngine(Engine):
             raise InputError(f"The store {folder} is a file. Give a folder, or the URL of a cluster.")
         self.prefix, self.encoder, self.is_shared = prefix, encode, False
         self._folder, self._trace = folder, trace
+        self.is_traced = trace is not None
         self._state_file = folder / f"{prefix}-state.json"
         self._state_seen = b""
         self._searchers: dict[Index, tantivy.Searcher] = {}
         self._writers: dict[Index, tantivy.IndexWriter] = {}
+
+    def __reduce__(self) -> tuple[type[Engine], tuple[object, ...]]:
+        return EmbeddedEngine, (self._folder, self.prefix)
 
     def _path(self, index: Index) -> Path:
         return self._folder / index.name(self.prefix)

@@ -1,27 +1,23 @@
-"""Linking a table's columns by any method, in blocks, and summing up what the links show."""
+"""Linking a table's columns by any method, and summing up what the links show."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tablext_es.kb.lookup import Entities
+from tablext_es.link.blocks import link_blocks
 from tablext_es.link.decisions.applying import apply_decisions, decide_rows
 from tablext_es.link.decisions.layout import linked_columns, without_results
 from tablext_es.link.decisions.precedents import is_about_another_column
 from tablext_es.link.model import Linker, mention_column
 from tablext_es.link.options import LinkOptions
-from tablext_es.link.result import Link, LinkedColumn, Links, RunnerUp
+from tablext_es.link.result import Link, LinkedColumn, Links
 from tablext_es.link.summary import Summary
-from tablext_es.match.model import Mention, MentionColumn, Verdict
+from tablext_es.match.model import Mention
 from tablext_es.runtime.errors import InputError
 from tablext_es.runtime.progress import OnProgress, Progress, ignore
 from tablext_es.tables.people import person_name_columns
 from tablext_es.tables.table import Table
 from tablext_es.values.text import fold
-
-_BLOCK_SIZE = 6_000  # rows that are weighed together; it bounds the memory
-_RUNNERS_UP = 3
-_DESCRIPTION_CHARACTERS = 140
 
 
 def _linker(options: LinkOptions) -> Linker:
@@ -35,24 +31,6 @@ def _linker(options: LinkOptions) -> Linker:
     return paper_linker(options)
 
 
-def blocks(column: MentionColumn) -> list[MentionColumn]:
-    count = math.ceil(len(column.mentions) / _BLOCK_SIZE)
-    size = math.ceil(len(column.mentions) / count) if count else 0
-    return [replace(column, mentions=column.mentions[n * size : (n + 1) * size]) for n in range(count)]
-
-
-def _as_link(verdict: Verdict) -> Link:
-    entity = verdict.entity
-    others = [
-        RunnerUp(other.id, other.label, other.kb, round(confidence, 3), other.summary[:_DESCRIPTION_CHARACTERS])
-        for other, confidence in verdict.candidates[bool(entity) :][:_RUNNERS_UP]
-    ]
-    if entity is None:
-        return Link(0, "", evidence=verdict.evidence, runners_up=others)
-    confidence, about = round(verdict.candidates[0].confidence, 3), entity.summary[:_DESCRIPTION_CHARACTERS]
-    return Link(0, "", verdict.status, entity.id, entity.label, entity.kb, confidence, about, verdict.evidence, others)
-
-
 def _link_column(
     entities: Entities,
     table: Table,
@@ -62,19 +40,20 @@ def _link_column(
     with_nameless: bool = False,
 ) -> LinkedColumn:
     column, by_row = mention_column(table, positions, with_nameless)
-    links: dict[Mention | None, Link] = {None: Link(0, "")}
-    summary = Summary(column)
-    for block in blocks(column):
-        for mention, verdict in zip(block.mentions, linker(entities, block), strict=True):
-            links[mention] = _as_link(verdict)
-            summary.add(verdict)
-        entities.forget()
-        on_progress(Progress("Linking", len(links) - 1, "rows", (len(links) - 1) / len(column.mentions)))
+    found: list[Link] = []
+    summary = Summary()
+    for block in link_blocks(linker, entities, column):
+        found += block.links
+        summary.merge(block.summary)
+        on_progress(Progress("Linking", len(found), "rows", len(found) / len(column.mentions)))
+    links: dict[Mention | None, Link] = dict(zip(column.mentions, found, strict=True))
+    links[None] = Link(0, "")
     rows = [
         Link(number, key, *links[mention][2:])
         for number, key, mention in zip(table.row_numbers, table.joined_cells(positions), by_row, strict=True)
     ]
-    return LinkedColumn(positions[0] + 1, column.header, summary.column_type(entities), rows, summary.properties())
+    column_type = summary.column_type(entities)
+    return LinkedColumn(positions[0] + 1, column.header, column_type, rows, summary.properties(column))
 
 
 def key_positions(table: Table, options: LinkOptions) -> list[int]:

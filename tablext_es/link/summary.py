@@ -19,8 +19,7 @@ def _mean(bits: list[float]) -> float | None:
 
 
 class Summary:
-    def __init__(self, column: MentionColumn) -> None:
-        self._column = column
+    def __init__(self) -> None:
         self._typed = 0
         self._types = Counter[str]()
         self._agreeing = Counter[Pairing]()
@@ -37,13 +36,21 @@ class Summary:
             self._bits_for[weight.position, weight.property].append(weight.bits_if_same)
             self._bits_against[weight.position, weight.property].append(weight.bits_if_different)
 
+    def merge(self, other: Summary) -> None:
+        self._typed += other._typed
+        self._types.update(other._types)
+        self._agreeing.update(other._agreeing)
+        for pairing in other._bits_for:
+            self._bits_for[pairing] += other._bits_for[pairing]
+            self._bits_against[pairing] += other._bits_against[pairing]
+
     def column_type(self, entities: Entities) -> str | None:
         """The most specific type that most of the typed entities have."""
         common = [name for name, count in self._types.items() if count > _MOST_ENTITIES * self._typed]
         return min(common, key=entities.type_share, default=None)
 
-    def properties(self) -> list[Property]:
-        mentions = len(self._column.mentions)
+    def properties(self, column: MentionColumn) -> list[Property]:
+        mentions = len(column.mentions)
         fewest = min(mentions, max(2, mentions // _ROWS_FOR_A_PROPERTY))
         found: dict[int, Property] = {}
         for pairing in sorted({*self._agreeing, *self._bits_against}, key=lambda own: (-self._agreeing[own], own)):
@@ -52,6 +59,6 @@ class Summary:
             weights = _mean(self._bits_for[pairing]), _mean(self._bits_against[pairing])
             has_counted = (weights[1] or 0) <= _COUNTS_AGAINST_FROM
             if (rows >= fewest or has_counted) and position not in found:
-                other = self._column.context[position]
+                other = column.context[position]
                 found[position] = Property(other.position + 1, other.header, name, rows, *weights)
         return sorted(found.values(), key=lambda own: own.column)

@@ -13,16 +13,22 @@ from typing import Any
 from tablext_es.runtime.errors import InputError, TablextError
 
 _IDLE_SECONDS = 120
-# loky would take the mapped pages of the embedded index for a leak, and start its workers again.
-_WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
+_WORKER_ENVIRONMENT = {
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or the mapped pages of the embedded index pass for a leak
+    "TABLEXT_WORKERS": "1",  # a worker starts none of its own
+}
 
 
 def worker_count() -> int:
     stated = os.environ.get("TABLEXT_WORKERS", "")
     if stated and not (stated.isdecimal() and int(stated) > 0):
         raise InputError(f"TABLEXT_WORKERS must be a number from 1, not {stated!r}.")
+    from multiprocessing import current_process
+
     from loky import cpu_count
 
+    if current_process().daemon:  # such as a worker of the caller's own pool, which may have no children
+        return 1
     return int(stated or cpu_count())
 
 

@@ -9,9 +9,9 @@ from tablext_es.extend.linked_file import settled_rows
 from tablext_es.extend.model import Job, JoinedRow, Match
 from tablext_es.kb.entity import Entity, value_text
 from tablext_es.kb.lookup import Entities
+from tablext_es.link.blocks import blocks
 from tablext_es.link.decisions.layout import all_result_columns
 from tablext_es.link.model import mention_column
-from tablext_es.link.pipeline import blocks
 from tablext_es.match.matcher import match_table
 from tablext_es.match.model import Mention, Scored
 from tablext_es.tables.people import person_name_columns
