@@ -293,6 +293,25 @@ def test_trees_add_up_their_leaves():
     assert trees({"a": np.array([0, 0, 1, 1]), "b": np.array([0, 1, 0, 1])}, None).tolist() == [11, 12, 13, 14]
 
 
+@given(st.integers(1, 8), st.integers(0, 99))
+def test_trees_reach_the_leaf_that_a_walk_reaches(depth, seed):
+    random = np.random.default_rng(seed)
+    nodes = 2**depth - 1
+    splits = random.integers(0, 3, nodes).tolist()
+    thresholds = random.integers(-2, 3, nodes).tolist()
+    table = random.integers(-2, 3, (300, 3))
+
+    def walk(values):
+        node = 0
+        while node < nodes:
+            node = 2 * node + (2 if values[splits[node]] > thresholds[node] else 1)
+        return node - nodes
+
+    stored = {"features": list("abc"), "splits": [splits], "thresholds": [thresholds], "leaves": [range(nodes + 1)]}
+    features = dict(zip("abc", table.T, strict=True))
+    assert Trees.from_document(stored)(features, None).tolist() == list(map(walk, table.tolist()))
+
+
 def test_a_rows_candidates_share_its_probability_with_none():
     assert softmax(np.zeros(4), np.array([0, 0, 0, 1])).tolist() == [0.25, 0.25, 0.25, 0.5]
 

@@ -1,6 +1,8 @@
 """Sums and maxima within groups, such as the pairs of one row."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,8 +25,9 @@ def ints(values: Iterable[int]) -> Ints:
 
 def distinct[H: Hashable](items: Sequence[H]) -> tuple[list[H], Ints]:
     """The items without repeats, and where each one is among those."""
-    numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
-    return list(numbers), ints(map(numbers.__getitem__, items))
+    numbers: dict[H, int] = defaultdict(count().__next__)
+    places = ints(map(numbers.__getitem__, items))
+    return list(numbers), places
 
 
 def group_sum(values: Numbers, groups: Ints, size: int) -> Floats:

@@ -26,15 +26,14 @@ class Bags:
 
     def __init__(self, owners: Ints, terms: Ints, owner_of_pair: Ints) -> None:
         keys = np.sort(owners << _TERM_BITS | terms)
-        self._keys = keys[np.diff(keys, prepend=-1) > 0]
+        is_first = np.ones(len(keys), np.bool_)
+        is_first[1:] = keys[1:] != keys[:-1]
+        self._keys = keys[is_first]
         self._owner_of_pair = owner_of_pair
         self._owners = self._keys >> _TERM_BITS
         self._sizes = np.bincount(self._owners, minlength=int(owner_of_pair.max(initial=-1)) + 1)
+        self.sizes: Ints = self._sizes[owner_of_pair]
         self.terms: Ints = self._keys & (2**_TERM_BITS - 1)  # of each distinct set once
-
-    @property
-    def sizes(self) -> Ints:
-        return self._sizes[self._owner_of_pair]
 
     @property
     def distinct_sets(self) -> int:

@@ -39,7 +39,8 @@ class _Example(NamedTuple):
 
 
 def pairs_by_header(columns: Sequence[ContextColumn], pairs: Pairs) -> list[ColumnPair]:
-    properties = sorted({name for record in set(pairs.records) for name in record.entity.facts})
+    facts = (record.entity.facts for record in set(pairs.records))
+    properties = sorted(set[str]().union(*facts))
     return [
         ColumnPair(position, name)
         for position, column in enumerate(columns)

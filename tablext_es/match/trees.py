@@ -27,30 +27,43 @@ class Scorer(Protocol):
 
 @dataclass(frozen=True)
 class Trees:
-    """Full binary trees of one depth. The children of node n are 2n + 1 and, above its threshold, 2n + 2."""
+    """Full binary trees of one depth, up to 8. The children of node n are 2n + 1 and, above its threshold, 2n + 2."""
 
     names: list[str]
-    splits: Numbers  # for each tree and node, a position in `names`
+    # Many nodes make the same test. For each distinct one: a position in `names`, and a threshold.
+    tested: Ints
     thresholds: Numbers
-    leaves: Numbers
+    test_of_node: Ints  # for each node and tree
+    leaves: Numbers  # for each tree
 
     @classmethod
     def from_document(cls, stored: Mapping[str, Any]) -> Trees:
-        splits = np.array(stored["splits"], np.int32)
-        thresholds = np.array(stored["thresholds"], np.float32)
-        return cls(stored["features"], splits, thresholds, np.array(stored["leaves"], np.float32))
+        splits = np.array(stored["splits"], np.int64).T
+        thresholds = np.array(stored["thresholds"], np.float32).T
+        tests = splits << 32 | thresholds.view(np.uint32)
+        _, firsts, test_of_node = np.unique(tests, return_index=True, return_inverse=True)
+        leaves = np.array(stored["leaves"], np.float32)
+        return cls(stored["features"], splits.take(firsts), thresholds.take(firsts), test_of_node, leaves)
 
-    def _score(self, table: Numbers) -> Numbers:
-        tree_count, node_count = self.splits.shape
-        roots = np.arange(tree_count, dtype=np.int32) * node_count
-        lines = (np.arange(len(table), dtype=np.int32) * len(self.names))[:, None]
-        nodes = np.zeros((len(table), tree_count), np.int32)
-        for _ in range(node_count.bit_length()):
-            places = nodes + roots
-            is_above = table.take(self.splits.take(places) + lines) > self.thresholds.take(places)
-            nodes += nodes + 1 + is_above
-        first_leaves = np.arange(tree_count) * (node_count + 1)
-        scores: Numbers = self.leaves.take(nodes - node_count + first_leaves).sum(axis=1, dtype=np.float64)
+    def _leaves_reached(self, table: Numbers) -> Numbers:
+        """For each tree and pair. Settling all nodes from the bottom up is quicker than walking down each tree."""
+        is_above = (table.T[self.tested] > self.thresholds[:, None]).view(np.uint8)
+        first_node = len(self.test_of_node) // 2
+        reached: Numbers = is_above[self.test_of_node[first_node:]]  # of each node's own leaves, counted from its left
+        leaves_of_a_child = 2
+        while first_node:
+            parents = self.test_of_node[first_node // 2 : first_node]
+            left, right = reached[0::2], reached[1::2] + leaves_of_a_child
+            reached = left + is_above[parents] * (right - left)
+            first_node //= 2
+            leaves_of_a_child *= 2
+        reached_from_root: Numbers = reached[0]
+        return reached_from_root
+
+    def _score(self, table: Numbers) -> Floats:
+        tree_count, leaf_count = self.leaves.shape
+        first_leaves = np.arange(tree_count)[:, None] * leaf_count
+        scores: Floats = self.leaves.take(first_leaves + self._leaves_reached(table)).sum(axis=0, dtype=np.float64)
         return scores
 
     def __call__(self, features: Features, pairs: Pairs) -> Floats:
@@ -66,8 +79,8 @@ class Model(NamedTuple):
 
 def feature_table(features: Features, names: list[str]) -> Numbers:
     """A line for each pair. Rounding keeps the order of a sum from deciding a split."""
-    table = np.array([features[name] for name in names], np.float64).T
-    return np.ascontiguousarray(table.round(5), np.float32)
+    columns = np.array([features[name] for name in names], np.float64)
+    return columns.round(5, out=columns).astype(np.float32).T
 
 
 def read_model(path: str) -> Model:

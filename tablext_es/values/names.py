@@ -96,6 +96,14 @@ class Name:
         return "".join(self.words)
 
     @cached_property
+    def head_letters(self) -> str:
+        return "".join(self.head)
+
+    @cached_property
+    def sorted_words(self) -> str:
+        return " ".join(sorted(self.words))
+
+    @cached_property
     def main_words(self) -> tuple[str, ...]:
         """Those that an acronym has a letter for."""
         return tuple(word for word in self.words if len(word) == 1 or word not in STOP_WORDS)

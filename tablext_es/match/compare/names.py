@@ -1,46 +1,29 @@
 """The two names as wholes: equal in some form, alike in their letters, or in conflict."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, JaroWinkler
 
-from tablext_es.match.arrays import Features, Numbers, distinct, floats, ints
+from tablext_es.match.arrays import Features, Numbers, floats, ints
 from tablext_es.match.pairs import Pairs, Record
 from tablext_es.values.conflicts import Conflict, name_conflicts, share_a_code
 from tablext_es.values.names import SHORTEST_ACRONYM, Name
 
 _MOST_EDITS = 4  # beyond which the count says no more than the similarity
-
-
-def _forms(names: Sequence[Name], form: Callable[[Name], str]) -> list[str]:
-    different, numbers = distinct(names)
-    forms = list(map(form, different))
-    return [forms[number] for number in numbers.tolist()]
-
-
-def _unspaced(name: Name) -> str:
-    return name.letters
-
-
-def _unspaced_head(name: Name) -> str:
-    return "".join(name.head)
-
-
-def _sorted_words(name: Name) -> str:
-    return " ".join(sorted(name.words))
-
-
-def _folded(name: Name) -> str:
-    return name.folded
+_folded = attrgetter("folded")
+_unspaced = attrgetter("letters")
+_unspaced_head = attrgetter("head_letters")
+_sorted_words = attrgetter("sorted_words")
 
 
 def similarities(
     own: Sequence[Name], theirs: Sequence[Name], form: Callable[[Name], str] = _folded, scorer: Any = fuzz.ratio
 ) -> Numbers:
-    scores: Numbers = process.cpdist(_forms(own, form), _forms(theirs, form), scorer=scorer)
+    scores: Numbers = process.cpdist(list(map(form, own)), list(map(form, theirs)), scorer=scorer)
     return scores.astype(np.float64)
 
 
