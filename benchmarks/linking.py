@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from statistics import fmean
 
 from benchmarks.data import LINK_SETS, LIST_SETS
 from benchmarks.matching.tasks import web_tables
@@ -78,14 +79,12 @@ def table_2(bench):
     bench.report("Linking", rows)
 
 
+def _answers(results):
+    return [(row["entity"], row["status"]) for result in results for row in result["rows"]]
+
+
 def _share_alike(first, second):
-    """Of the rows, with the same entity and the same status."""
-    pairs = [
-        pair for own, other in zip(first, second, strict=True) for pair in zip(own["rows"], other["rows"], strict=True)
-    ]
-    return sum((own["entity"], own["status"]) == (other["entity"], other["status"]) for own, other in pairs) / len(
-        pairs
-    )
+    return fmean(own == other for own, other in zip(_answers(first), _answers(second), strict=True))
 
 
 def default_method(bench):

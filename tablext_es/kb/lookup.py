@@ -22,10 +22,6 @@ def of_types(types: Collection[str]) -> Query:
     return where("types", types) if types else ANY
 
 
-def with_fact(term: str) -> Query:
-    return where("fact_terms", [term])
-
-
 def with_facts(facts: Iterable[tuple[str, str]]) -> Query:
     """Entities that have all of these properties with these values."""
     return Query(filters=[Terms("fact_terms", [fact_term(name, value)]) for name, value in facts])

@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from tablext_es.kb.entity import Entity
-from tablext_es.kb.lookup import Entities, of_types, with_fact
-from tablext_es.kb.names import fact_term
+from tablext_es.kb.lookup import Entities, of_types, with_facts
 from tablext_es.link.paper.confidence import for_review, prior_share
 from tablext_es.link.paper.search import (
     Results,
@@ -180,16 +179,13 @@ def _link_loosely(
     entities: Entities, mentions: Sequence[Mention], position: int, relation: str
 ) -> dict[Mention, Verdict]:
     """Lines 33 to 37, for one relation."""
-    terms = {}
-    for mention in mentions:
-        if name_key(mention.context[position]):
-            terms[mention] = fact_term(relation, mention.context[position])
-    distinct = sorted(set(terms.values()))
-    hits = entities.best([with_fact(term) for term in distinct], _LOOSE_HITS)
-    by_term = dict(zip(distinct, hits, strict=True))
+    values = {mention: mention.context[position] for mention in mentions if name_key(mention.context[position])}
+    distinct = sorted(set(values.values()))
+    hits = entities.best([with_facts([(relation, value)]) for value in distinct], _LOOSE_HITS)
+    by_value = dict(zip(distinct, hits, strict=True))
     verdicts = {}
-    for mention, term in terms.items():
-        if found := _within_margin(mention.name, by_term[term]):
+    for mention, value in values.items():
+        if found := _within_margin(mention.name, by_value[value]):
             evidence = f"{relation} = {clean(mention.context[position])} agrees"
             verdicts[mention] = _top_verdict(mention.name, found, evidence, [(position, relation)])
     return verdicts

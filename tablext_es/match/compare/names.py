@@ -1,7 +1,7 @@
 """The two names as wholes: equal in some form, alike in their letters, or in conflict."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
+from operator import attrgetter, is_not
 from typing import Any
 
 import numpy as np
@@ -50,16 +50,17 @@ def _is_acronym(first: Name, second: Name) -> bool:
 
 def _equalities(pairs: Pairs) -> Features:
     both = list(zip(pairs.rows, pairs.records, strict=True))
-    is_alias = floats(name is not record.name for name, record in zip(pairs.names, pairs.records, strict=True))
+    labels = [record.name for record in pairs.records]
+    with_labels = list(zip(pairs.row_names, labels, strict=True))
     return {
-        "same_label": floats(row.name.folded == record.name.folded for row, record in both),
-        "same_letter_case": floats(row.name.text == record.name.text for row, record in both),
+        "same_label": floats(own.folded == label.folded for own, label in with_labels),
+        "same_letter_case": floats(own.text == label.text for own, label in with_labels),
         "same_key": floats(row.name.key in record.entity.names for row, record in both),
         "same_term": floats(_is_listed_under(record, row.terms) for row, record in both),
         "part_is_name": floats(_is_listed_under(record, row.part_terms) for row, record in both),
-        "is_alias": is_alias,
+        "is_alias": floats(map(is_not, pairs.names, labels, strict=True)),
         "is_acronym": floats(map(_is_acronym, pairs.row_names, pairs.names, strict=True)),
-        "label_similarity": similarities(pairs.row_names, [record.name for record in pairs.records], _sorted_words),
+        "label_similarity": similarities(pairs.row_names, labels, _sorted_words),
     }
 
 
