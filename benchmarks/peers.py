@@ -77,11 +77,11 @@ def datasette(database):
             process.kill()
 
 
-def by_reconciliation(url, names):
-    """Ten names a request, as OpenRefine sends them. The best candidate is the answer."""
+def by_reconciliation(url, batch_size, names):
+    """The best candidate is the answer."""
     found = []
     with httpx.Client(timeout=300, trust_env=False) as http:
-        for batch in chunks(names, 10):
+        for batch in chunks(names, batch_size):
             queries = {f"q{number}": {"query": name} for number, name in enumerate(batch)}
             answers = http.post(url, data={"queries": json.dumps(queries)}).raise_for_status().json()
             found += [max(answers[q]["result"], key=lambda c: c["score"], default={"id": None})["id"] for q in queries]

@@ -59,6 +59,12 @@ def test_queries_with_types_and_properties(served):
     assert answers == {name: ask(served, queries={name: query})[name] for name, query in QUERIES.items()}
 
 
+def test_a_batch_of_the_size_that_the_manifest_states_is_answered(served):
+    size = served.http.get("/reconcile").json()["batchSize"]
+    answers = ask(served, queries={f"q{number}": {"query": "Kenya"} for number in range(size)})
+    assert [answer["result"][0]["id"] for answer in answers.values()] == ["Kenya"] * size
+
+
 def test_namesakes_that_nothing_tells_apart_are_offered_and_not_matched(served):
     offered = ask(served, queries={"q": {"query": "Mercury"}})["q"]["result"][:2]
     assert {(own["id"], own["match"]) for own in offered} == {("Mercury_(planet)", False), ("Mercury_(element)", False)}

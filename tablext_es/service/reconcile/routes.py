@@ -22,7 +22,8 @@ from tablext_es.values.text import fold, name_key
 
 router = APIRouter(prefix="/reconcile")
 
-_BATCH = TypeAdapter[dict[str, ReconQuery]](Annotated[dict[str, ReconQuery], Field(max_length=1_000)])
+_MOST_QUERIES = 1_000
+_BATCH = TypeAdapter[dict[str, ReconQuery]](Annotated[dict[str, ReconQuery], Field(max_length=_MOST_QUERIES)])
 _SUGGESTIONS = 10
 _PREVIEWED_FACTS = 30
 
@@ -65,6 +66,7 @@ def _manifest(request: Request, entities: Entities) -> Json:
         "name": f"tablext: {', '.join(kb.name for kb in entities.kbs)}",
         "identifierSpace": "urn:tablext:entity",
         "schemaSpace": "urn:tablext:property",
+        "batchSize": _MOST_QUERIES,  # or OpenRefine sends ten at a time, which is slower for each
         "defaultTypes": list(map(named_type, _types(entities)[:_SUGGESTIONS])),
         "view": {"url": preview},
         "preview": {"url": preview, "width": 400, "height": 220},
