@@ -1,6 +1,7 @@
 """Which source rows `auto` takes to be about the user's rows."""
 
 import shutil
+from textwrap import dedent
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,6 +29,13 @@ def test_variants_match_and_different_things_do_not(corpus_of):
         "Kenya*": "Nairobi", "Niger": "", "Guinea": "", "Gambia": "", "Iceland": "",
     }  # fmt: skip
     assert cells(corpus_of(capitals=CAPITALS).extend({"Country": list(expected)}), "Capital") == expected
+
+
+def test_a_slip_is_found_among_many_names_with_its_first_and_last_letters(corpus_of):
+    crowd = "".join(f"Sa{first}o{second}id,Town {first}{second}\n" for first in "bcdfghj" for second in "klmnprt")
+    corpus = corpus_of(capitals=dedent(CAPITALS) + crowd)
+    extension = corpus.extend({"Country": ["Switzerlnad", "Peru", "Nigeria", "Zambia", "Ireland"]})
+    assert cells(extension, "Capital")["Switzerlnad"] == "Bern"
 
 
 def test_sequels_and_remakes_stay_apart(corpus_of):

@@ -13,7 +13,7 @@ from tablext_es.values.text import name_key, sort_words
 
 _CANDIDATES = 4
 _LEAST_SIMILARITY = 80  # of 100; it spares the matcher, and its import, where nothing is near
-_MOST_HOLDERS = 30  # of a word, for it to lead to them
+_MOST_HOLDERS = 30  # of a word, for it to lead to them; and of those with the same ends
 _LEAST_CONFIDENCE = 0.7
 _MOST_CERTAINTY_OF_OTHER_LETTERS = 0.75  # low enough that one source's value is marked as doubtful
 _MOST_CERTAINTY = 0.85  # a value that rests on another spelling gives way to one that does not
@@ -28,7 +28,7 @@ class _Unclaimed:
     def __init__(self, keys: Collection[str]) -> None:
         self._by_word: dict[str, list[str]] = defaultdict(list)
         self._by_ends: dict[str, list[str]] = defaultdict(list)
-        for key in keys:
+        for key in sorted(keys):
             self._by_ends[key[0] + key[-1]].append(key)
             for word in key.split():
                 self._by_word[word].append(key)
@@ -36,7 +36,10 @@ class _Unclaimed:
     def like(self, key: str) -> list[str]:
         holders = (self._by_word.get(word, ()) for word in key.split())
         nearby = {other for own in holders if len(own) <= _MOST_HOLDERS for other in own}
-        nearby.update(self._by_ends.get(key[0] + key[-1], ()))
+        # In a long table thousands have these ends, and the plain ratio is far quicker than the one below.
+        same_ends = self._by_ends.get(key[0] + key[-1], ())
+        nearest = process.extract(key, same_ends, scorer=fuzz.ratio, limit=_MOST_HOLDERS)
+        nearby.update(other for other, _, _ in nearest)
         found = process.extract(
             key, sorted(nearby), scorer=fuzz.token_set_ratio, limit=_CANDIDATES, score_cutoff=_LEAST_SIMILARITY
         )
