@@ -14,9 +14,11 @@ from tablext_es.formats.reading import FIRST_SHEET, PART_MARK, ReadOptions, only
 from tablext_es.formats.result import Result
 from tablext_es.runtime.workers import run_in_worker, worker_count
 from tablext_es.service.forms import Choices
+from tablext_es.service.turns import Turns
 from tablext_es.tables.table import Table
 
 _BYTES_WORTH_A_PROCESS = 30_000
+_TURNS = Turns(seconds=0.2)  # most short requests end within it, and a wait of that long is hardly felt
 _FREE_WORKERS = threading.Semaphore(worker_count())
 
 
@@ -33,7 +35,8 @@ class Upload(NamedTuple):
 def answer(tablext: Tablext, work: Callable[[Upload], bytes], upload: Upload) -> bytes:
     """While all workers are busy, a request runs here rather than waiting behind theirs."""
     if len(upload.data) <= _BYTES_WORTH_A_PROCESS or tablext.is_traced or not _FREE_WORKERS.acquire(blocking=False):
-        return work(upload)
+        with _TURNS.take():
+            return work(upload)
     try:
         return run_in_worker(work, upload)
     finally:
