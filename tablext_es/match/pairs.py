@@ -150,6 +150,10 @@ class Pairs:
     def row_names(self) -> list[Name]:
         return [row.name for row in self.rows]
 
+    @cached_property
+    def labels(self) -> list[Name]:
+        return [record.name for record in self.records]
+
     def where(self, is_kept: Flags) -> Pairs:
         kept = is_kept.tolist()
         return Pairs(

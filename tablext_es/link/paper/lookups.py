@@ -186,7 +186,7 @@ def _link_loosely(
     verdicts = {}
     for mention, value in values.items():
         if found := _within_margin(mention.name, by_value[value]):
-            evidence = f"{relation} = {clean(mention.context[position])} agrees"
+            evidence = f"{relation} = {clean(value)} agrees"
             verdicts[mention] = _top_verdict(mention.name, found, evidence, [(position, relation)])
     return verdicts
 

@@ -87,12 +87,11 @@ def compare_with_other_rows(pairs: Pairs, votes: Votes, statistics: ListStatisti
     type_shares = np.minimum(floats(map(statistics.type_share, types.terms)), 1)
     specificity = _WEIGHT_OF_A_UNIVERSAL_TYPE - np.log(type_shares)
     features = _consensus("type", type_bags, specificity / (1 + specificity), votes)
-    labels = [record.name for record in pairs.records]
     others = Vocabulary[Hashable]()
     traits = {
         "topic": others.bags(pairs.records, lambda record: record.topic_words),
         "link": others.bags(pairs.records, _links),
-        "label": others.bags(list(zip(pairs.row_names, labels, strict=True)), added_words),
+        "label": others.bags(list(zip(pairs.row_names, pairs.labels, strict=True)), added_words),
     }
     for prefix, bags in traits.items():
         features |= _consensus(prefix, bags, np.ones(len(others)), votes)

@@ -101,7 +101,7 @@ def compare_with_habits(pairs: Pairs, votes: Votes) -> Features:
 def usual_label_words(pairs: Pairs, votes: Votes) -> list[str]:
     """The words that many likely labels add to their cells."""
     vocabulary = Vocabulary[str]()
-    both = [(row.name, record.name) for row, record in zip(pairs.rows, pairs.records, strict=True)]
+    both = list(zip(pairs.row_names, pairs.labels, strict=True))
     support = votes.for_terms(vocabulary.bags(both, added_words).entries())
     least = max(_LEAST_VOTES, _LEAST_USUAL_SHARE * votes.strength.sum())
     ranked = sorted(zip((-support).round(6).tolist(), vocabulary.terms, strict=True))

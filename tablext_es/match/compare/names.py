@@ -50,17 +50,16 @@ def _is_acronym(first: Name, second: Name) -> bool:
 
 def _equalities(pairs: Pairs) -> Features:
     both = list(zip(pairs.rows, pairs.records, strict=True))
-    labels = [record.name for record in pairs.records]
-    with_labels = list(zip(pairs.row_names, labels, strict=True))
+    with_labels = list(zip(pairs.row_names, pairs.labels, strict=True))
     return {
         "same_label": floats(own.folded == label.folded for own, label in with_labels),
         "same_letter_case": floats(own.text == label.text for own, label in with_labels),
         "same_key": floats(row.name.key in record.entity.names for row, record in both),
         "same_term": floats(_is_listed_under(record, row.terms) for row, record in both),
         "part_is_name": floats(_is_listed_under(record, row.part_terms) for row, record in both),
-        "is_alias": floats(map(is_not, pairs.names, labels, strict=True)),
+        "is_alias": floats(map(is_not, pairs.names, pairs.labels, strict=True)),
         "is_acronym": floats(map(_is_acronym, pairs.row_names, pairs.names, strict=True)),
-        "label_similarity": similarities(pairs.row_names, labels, _sorted_words),
+        "label_similarity": similarities(pairs.row_names, pairs.labels, _sorted_words),
     }
 
 
@@ -86,7 +85,6 @@ def _marks(own: Sequence[Name], theirs: Sequence[Name]) -> Features:
 
 def _shapes(pairs: Pairs) -> Features:
     own = pairs.row_names
-    labels = [record.name for record in pairs.records]
     return {
         "own_words": ints(len(name.words) for name in own),
         "own_letters": ints(len(name.key) for name in own),
@@ -94,8 +92,8 @@ def _shapes(pairs: Pairs) -> Features:
         "own_is_qualified": floats(bool(name.qualifier) for name in own),
         "own_has_comma": floats(bool(name.after_comma) for name in own),
         "their_words": ints(len(name.words) for name in pairs.names),
-        "label_is_qualified": floats(bool(name.qualifier) for name in labels),
-        "label_has_comma": floats(bool(name.after_comma) for name in labels),
+        "label_is_qualified": floats(bool(name.qualifier) for name in pairs.labels),
+        "label_has_comma": floats(bool(name.after_comma) for name in pairs.labels),
     }
 
 
